@@ -1,0 +1,1 @@
+"""Whole jobs, as the command line, the Python API and the Kedro nodes all run them."""

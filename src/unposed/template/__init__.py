@@ -1,0 +1,1 @@
+"""Pose from a body template, with no labels."""

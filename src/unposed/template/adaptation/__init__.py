@@ -1,0 +1,1 @@
+"""Adapting a starter to the user's own frames, with no labels."""

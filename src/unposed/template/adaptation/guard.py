@@ -1,0 +1,73 @@
+"""Deciding, with no labels, whether adaptation helped or hurt.
+
+Self-training raises a network's confidence whether or not it is right, so confidence is no evidence.
+"""
+
+import numpy as np
+import pandas as pd
+
+from unposed.template.adaptation.cropping import MARGIN
+from unposed.template.adaptation.flow import carry
+from unposed.template.adaptation.lessons import Lessons
+from unposed.template.reader import Reader
+from unposed.template.tracking.sighting import FILL
+from unposed.video.crops import cut, to_frame
+from unposed.video.store import FrameStore
+
+# Points by which each check may fall before the starter is kept.
+ALLOWED_FALL = {"figures": 3.0, "flow": 1.5, "sure_joints": 1.5}
+_FIGURES = 256
+_PAIRS = 120
+_HIT = 0.06 * FILL  # of a tracker's crop: about what PDJ allows
+_BLOCK, _EVERY = 16, 8
+
+
+def hold_out(pairs: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Split pairs into (taught, held out) with no crop in both; or, if they are too few, use all for both."""
+    held = (pairs[["first", "second"]] // _BLOCK) % _EVERY == _EVERY // 2
+    taught, checked = pairs[~held.any(axis=1)], pairs[held.all(axis=1) & ~pairs["flipped"]]
+    return (taught, checked) if len(checked) >= _BLOCK // 2 else (pairs, pairs[~pairs["flipped"]])
+
+
+def examine(reader: Reader, lessons: Lessons, held_out: pd.DataFrame) -> dict[str, float]:
+    """Three rates in percent; one that this footage cannot support is left out.
+
+    ``figures``: joints found on new figures, painted on the user's backgrounds. ``flow``: joints that
+    move between two held-out frames as the pixels do. ``sure_joints``: joints that stay where the
+    starter's track was very sure of them.
+    """
+    store = lessons.store
+    pictures, truth = lessons.painter.paint(np.random.default_rng(1), _FIGURES, reader.side, lessons.backdrops)
+    misses = {"figures": np.linalg.norm(reader.read(pictures).xy - truth, axis=-1) / reader.side}
+
+    pairs = held_out[["first", "second"]].to_numpy()[:: max(1, len(held_out) // _PAIRS)]
+    firsts, seconds = (_read_stored(reader, store, indices) for indices in pairs.T)
+    tracked = np.isfinite(store["joints"][pairs[:, 0]])
+    carried = np.array(
+        [carry(store, *pair, xy) for pair, xy in zip(pairs, np.where(tracked, firsts, np.nan), strict=True)]
+    )
+    # The error over a short hop is the smaller, so it is held to half of the usual radius.
+    misses["flow"] = 2 * np.linalg.norm(carried - seconds, axis=-1) * MARGIN / store.size
+    sure = np.where(store["confidence"][pairs[:, 0], :, None] > 0.9, store["joints"][pairs[:, 0]], np.nan)
+    misses["sure_joints"] = np.linalg.norm(firsts - sure, axis=-1) * MARGIN / store.size
+    return {
+        name: round(100 * float((miss < _HIT).sum() / np.isfinite(miss).sum()), 1)
+        for name, miss in misses.items()
+        if np.isfinite(miss).any()
+    }
+
+
+def objections(before: dict[str, float], after: dict[str, float]) -> list[str]:
+    """The checks that the adapted network fails."""
+    return [
+        f"{name} fell from {rate} to {after.get(name, 0.0)}"
+        for name, rate in before.items()
+        if after.get(name, 0.0) < rate - ALLOWED_FALL[name]
+    ]
+
+
+def _read_stored(reader: Reader, store: FrameStore, indices: np.ndarray) -> np.ndarray:
+    """Joints (crops, joints, 2) in the stored crops' pixels."""
+    middle = np.array([(store.size - 1) / 2, (store.size - 1) / 2, store.size / MARGIN])
+    crops = np.stack([cut(store.picture(index), middle, reader.side) for index in indices])
+    return to_frame(reader.read(crops, mirror=True).xy, middle, reader.side)

@@ -1,0 +1,84 @@
+"""Batches for adaptation: painted figures, and real frames labelled by the starter's own track."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+import pandas as pd
+
+from unposed.poses import bounds
+from unposed.template.adaptation.cropping import MARGIN
+from unposed.template.adaptation.flow import carry
+from unposed.template.figures.chance import Random, log_uniform
+from unposed.template.figures.painter import Painter, cover
+from unposed.template.figures.sensor import degrade
+from unposed.training.loop import Draw
+from unposed.video.crops import PADDING, inside
+from unposed.video.pairs import flip
+from unposed.video.store import FrameStore
+
+_BACKDROPS = 48
+
+
+@dataclass(frozen=True, eq=False)
+class Lessons:
+    """Half of each batch is figures, which keep the network honest, and half is frame pairs."""
+
+    store: FrameStore
+    pairs: pd.DataFrame
+    painter: Painter
+    backdrops: list[np.ndarray]
+    side: int
+    least_confidence: float
+
+    def __call__(self, draw: Draw) -> dict[str, np.ndarray]:
+        """``weights`` (batch, joints) is 0 for joints of real frames that are not taught."""
+        rng, mirror_order = draw.rng, self.painter.rig.template.skeleton.mirror_order
+        chosen = self.pairs.iloc[rng.integers(len(self.pairs), size=max(1, draw.size // 4))]
+        real = []
+        for first, second, flipped in chosen.itertuples(index=False):
+            for index, partner in ((first, second), (second, first)):
+                picture, joints = self.store.picture(index), self._label(index, partner)
+                real.append(
+                    self._disguise(rng, *(flip(picture, joints, mirror_order) if flipped else (picture, joints)))
+                )
+        real_pictures, real_joints = map(np.stack, zip(*real, strict=True))
+        pictures, joints = self.painter.paint(rng, max(0, draw.size - len(real)), self.side, self.backdrops)
+        taught = inside(real_joints, (self.side, self.side))
+        return {
+            "pictures": np.concatenate([pictures, real_pictures]),
+            "joints": np.concatenate([joints, real_joints], dtype=np.float32),
+            "weights": np.concatenate([np.ones(joints.shape[:2]), taught], dtype=np.float32),
+        }
+
+    def _label(self, index: int, partner: int) -> np.ndarray:
+        """A crop's sure joints, and for the rest, its partner's sure joints carried along the flow."""
+        both = [index, partner]
+        sure = self.store["confidence"][both] >= self.least_confidence
+        own, borrowed = np.where(sure[..., None], self.store["joints"][both], np.nan)
+        borrowed[sure[0]] = np.nan
+        return np.where(sure[0, :, None], own, carry(self.store, partner, index, borrowed))
+
+    def _disguise(self, rng: Random, picture: np.ndarray, joints: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Make the frame harder than it was for the starter, so that there is something to learn."""
+        middle = (len(picture) - 1) / 2
+        zoom = self.side / len(picture) * MARGIN * log_uniform(rng, 0.75, 1.15)
+        matrix = cv2.getRotationMatrix2D((middle, middle), rng.normal(0, 18), zoom)
+        matrix[:, 2] += (self.side - 1) / 2 - middle + rng.normal(0, 0.04 * self.side, 2)
+        picture = cv2.warpAffine(picture, matrix, (self.side, self.side), borderValue=(PADDING,) * 3)
+        if rng.random() < 0.4:
+            cover(rng, picture)
+        return degrade(rng, picture), joints @ matrix[:, :2].T + matrix[:, 2]
+
+
+def find_backdrops(store: FrameStore) -> list[np.ndarray]:
+    """The user's own backgrounds, to paint figures on: crops with the subject's columns taken out."""
+    backdrops = []
+    for index in np.unique(np.linspace(0, len(store) - 1, _BACKDROPS).astype(int)):
+        (left, _), (right, _) = bounds(store["joints"][index])
+        columns = np.arange(store.size)
+        clear = (columns < left - 0.09 * store.size) | (columns > right + 0.09 * store.size)
+        if clear.mean() > 0.35:
+            sides = np.ascontiguousarray(store.picture(index)[:, clear])
+            backdrops.append(cv2.copyMakeBorder(sides, 0, 0, 0, store.size - sides.shape[1], cv2.BORDER_REFLECT))
+    return backdrops

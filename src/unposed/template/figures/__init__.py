@@ -1,0 +1,1 @@
+"""Painted figures: pictures of a template whose joints are known exactly."""

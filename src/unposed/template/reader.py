@@ -1,0 +1,43 @@
+"""Running the network on crops, as fast as the hardware allows."""
+
+import copy
+
+import numpy as np
+import torch
+
+from unposed.backbones import fold
+from unposed.skeleton import Skeleton
+from unposed.template.heatmaps import Reading, mirror_probabilities, read_heatmaps
+from unposed.template.network import PoseNetwork
+from unposed.training.device import best_device, gains_from_bfloat16
+
+_BATCH = 16  # on a CPU, larger batches fall out of the cache
+
+
+class Reader:
+    """A frozen copy of a network, with its normalisations folded into its convolutions."""
+
+    def __init__(self, network: PoseNetwork, skeleton: Skeleton, side: int) -> None:
+        self.skeleton, self.side = skeleton, side
+        self._device = best_device()
+        precision = torch.bfloat16 if gains_from_bfloat16(self._device) else torch.float32
+        self._network = fold(copy.deepcopy(network).eval()).requires_grad_(False)
+        self._network.to(self._device, precision, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self._pairs = torch.from_numpy(skeleton.pair_indices(skeleton.mirror_pairs)).to(self._device)
+        self._mirror_order = torch.from_numpy(skeleton.mirror_order).to(self._device)
+
+    @torch.inference_mode()
+    def read(self, crops: np.ndarray, mirror: bool = False) -> Reading:
+        """Joints, in crop pixels, of RGB uint8 crops (batch, side, side, 3).
+
+        With ``mirror``, each crop is also shown mirrored and the two answers are averaged.
+        """
+        pictures = torch.from_numpy(crops).to(self._device)
+        if mirror:
+            pictures = torch.cat([pictures, pictures.flip(2)])
+        batch = _BATCH if self._device.type == "cpu" else 512
+        probabilities = torch.cat([self._network(part) for part in pictures.split(batch)]).softmax(-1)
+        if mirror:
+            plain, mirrored = probabilities.chunk(2)
+            probabilities = (plain + mirror_probabilities(mirrored, self._mirror_order)) / 2
+        return read_heatmaps(probabilities, self._pairs)

@@ -1,0 +1,39 @@
+"""Settings of the default recipe."""
+
+from typing import Annotated
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+
+from unposed.config import Settings
+from unposed.training.budget import LoopSettings
+
+Side = Annotated[int, Field(ge=32, le=512, multiple_of=16)]
+
+
+class StarterSettings(Settings):
+    """Training on painted figures. The first ``early_steps`` use smaller, cheaper pictures."""
+
+    loop: LoopSettings = LoopSettings(steps=11000, batch_size=64)
+    learning_rate: PositiveFloat = 1.2e-3
+    side: Side = 128
+    early_side: Side = 96
+    early_steps: NonNegativeInt = 8000
+    imagenet: bool = True
+
+
+class TrackingSettings(Settings):
+    """How a model follows its subject."""
+
+    mirror: bool = True  # average each crop's answer with its mirror image's
+    smooth: bool = True
+
+
+class AdaptationSettings(Settings):
+    """Adapting a starter to unlabelled clips."""
+
+    loop: LoopSettings = LoopSettings(steps=400, batch_size=32)
+    learning_rate: PositiveFloat = 3e-4
+    frames: PositiveInt = 6000  # the most that are stored, over all clips
+    pair_seconds: PositiveFloat = 0.1  # between the two frames of a pair
+    least_confidence: Annotated[float, Field(gt=0, lt=1)] = 0.7  # for a joint to be taught
+    guard: bool = True

@@ -1,0 +1,64 @@
+"""The starter: a network taught by painted figures alone."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from torch import Tensor
+from torch.optim import Optimizer
+
+from unposed.template.body import Template
+from unposed.template.figures.painter import Painter
+from unposed.template.heatmaps import heatmap_loss
+from unposed.template.model import TemplateModel
+from unposed.template.network import PoseNetwork
+from unposed.template.settings import StarterSettings
+from unposed.training.checkpoints import Checkpoint, fingerprint
+from unposed.training.loop import Batch, Draw, Objective, fit, seeded
+from unposed.training.optimizers import muon_with_adamw
+
+
+class FigureObjective(Objective):
+    """Put each heatmap where the joint is."""
+
+    max_gradient_norm = 3.0
+
+    def __init__(self, network: PoseNetwork, learning_rate: float) -> None:
+        super().__init__()
+        self.network = network
+        self.learning_rate = learning_rate
+
+    def optimizers(self) -> list[Optimizer]:
+        return muon_with_adamw(self.network, self.learning_rate, outputs=("to_", "place"))
+
+    def forward(self, batch: Batch) -> dict[str, Tensor]:
+        return {"loss": heatmap_loss(self.network(batch["pictures"]), batch["joints"]).mean()}
+
+
+@dataclass(frozen=True)
+class _Figures:
+    painter: Painter
+    settings: StarterSettings
+
+    def __call__(self, draw: Draw) -> dict[str, np.ndarray]:
+        settings = self.settings
+        side = settings.early_side if draw.step < settings.early_steps else settings.side
+        pictures, joints = self.painter.paint(draw.rng, draw.size, side)
+        return {"pictures": pictures, "joints": joints}
+
+
+def train_starter(template: Template, settings: StarterSettings, checkpoint: Path | None = None) -> TemplateModel:
+    """Train a network, from ImageNet's weights, on painted figures of ``template``."""
+    with seeded(settings.loop.seed):
+        network = PoseNetwork(len(template.skeleton))
+    if settings.imagenet:
+        network.backbone.load_imagenet()
+    history = fit(
+        FigureObjective(network, settings.learning_rate),
+        _Figures(Painter(template), settings),
+        settings.loop,
+        Checkpoint(checkpoint, fingerprint(template, settings)) if checkpoint else None,
+        title="Learning from figures",
+    )
+    card = TemplateModel.describe(template.skeleton, {"side": settings.side})
+    return TemplateModel(card.with_training(history, settings=settings.model_dump()), network)

@@ -1,0 +1,1 @@
+"""Finding one person in whole frames, and following them."""

@@ -1,0 +1,59 @@
+"""Searching a whole frame for bodies: look at tiles, then zoom on the promising answers."""
+
+import math
+
+import numpy as np
+
+from unposed.template.reader import Reader
+from unposed.template.tracking.sighting import Sighting, look, settle
+from unposed.video.frames import Frame
+
+FOUND = 0.8  # the score at which a sighting is taken for a body
+_PROMISING = 0.15
+_MOST_CANDIDATES = 6
+_TILE_SHARES = (1.0, 0.45, 0.18)  # of the frame's longer side; the last finds bodies of about 4% of it
+_SMALLEST_TILE = 72
+
+
+def search(reader: Reader, frame: Frame, thorough: bool, near: np.ndarray | None = None) -> list[Sighting]:
+    """The distinct bodies in a frame. A quick search leaves out the finest tiles.
+
+    ``near`` is a pixel of ``frame.rgb`` that gets tiles of its own.
+    """
+    height, width = frame.rgb.shape[:2]
+    sides = [share * max(width, height) for share in _TILE_SHARES]
+    tiles = [
+        np.array([x, y, side])
+        for level, side in enumerate(sides if thorough else sides[:-1])
+        if level == 0 or side >= _SMALLEST_TILE
+        for y in _tile_centres(height, side)
+        for x in _tile_centres(width, side)
+    ]
+    pointed = [] if near is None else [np.array([*near, side]) for side in sides]
+    glimpses = look(reader, [frame] * (len(pointed) + len(tiles)), pointed + tiles)
+    ranked = sorted(glimpses[len(pointed) :], key=lambda seen: -seen.score)
+    candidates = glimpses[: len(pointed)] + _distinct([seen for seen in ranked if seen.score >= _PROMISING])
+    frames = [frame] * len(candidates)
+    candidates = settle(reader, frames, candidates, rounds=4, least_score=_PROMISING, tolerance=0.08)
+    # A body holds up when it is mirrored; a chance likeness seldom does.
+    likely = [seen.next_square for seen in candidates if seen.score >= FOUND - 0.15]
+    checked = look(reader, frames[: len(likely)], likely, mirror=True)
+    return _distinct(sorted((seen for seen in checked if seen.score >= FOUND), key=lambda seen: -prominence(seen)))
+
+
+def prominence(sighting: Sighting) -> float:
+    """Orders bodies as a viewer would: large, whole and clear first."""
+    return float(sighting.next_square[2] ** 0.5 * sighting.score**2 * sighting.reading.confidence.mean())
+
+
+def _tile_centres(length: int, side: float) -> np.ndarray:
+    count = math.ceil((length - side) / (0.7 * side) - 0.15) + 1
+    return np.linspace(side / 2, length - side / 2, count) if count > 1 else np.array([length / 2])
+
+
+def _distinct(sightings: list[Sighting]) -> list[Sighting]:
+    kept: list[Sighting] = []
+    for sighting in sightings:
+        if len(kept) < _MOST_CANDIDATES and not any(sighting.same_body(other) for other in kept):
+            kept.append(sighting)
+    return kept

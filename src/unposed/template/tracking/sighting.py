@@ -1,0 +1,99 @@
+"""One look at one place in a frame, and where to look next."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from unposed.poses import bounds
+from unposed.template.heatmaps import Reading
+from unposed.template.reader import Reader
+from unposed.video.crops import cut, to_frame
+from unposed.video.frames import Frame
+
+FILL = 0.72  # the share of a crop's side that the joints span; the painter's usual framing
+SMALLEST_CROP = 32  # frame pixels
+SURE = 0.3  # joints with less confidence do not steer the crop
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """A reading of one square of a frame. Its joints are in the pixels of ``Frame.rgb``."""
+
+    square: np.ndarray
+    reading: Reading
+    next_square: np.ndarray  # the square that would frame this body best
+
+    @cached_property
+    def score(self) -> float:
+        """How much this looks like a body, from 0 to 1. Half of a body can score in full."""
+        confidence = np.sort(self.reading.confidence)
+        return float(confidence[-max(1, round(0.55 * len(confidence))) :].mean())
+
+    @property
+    def misfit(self) -> float:
+        """How far the square is from the best one, as a share of its side."""
+        shift = np.abs(self.next_square[:2] - self.square[:2]).max() / self.square[2]
+        return max(shift, 0.7 * abs(np.log(self.next_square[2] / self.square[2])))
+
+    @property
+    def sure_joints(self) -> np.ndarray:
+        """(joints, 2), NaN where unsure."""
+        return np.where(self.reading.confidence[:, None] > SURE, self.reading.xy, np.nan)
+
+    def same_body(self, other: "Sighting") -> bool:
+        gaps = np.linalg.norm(self.sure_joints[:, None] - other.sure_joints[None], axis=-1)
+        nearest = np.fmin.reduce(gaps, axis=1)
+        nearest = nearest[np.isfinite(nearest)]
+        return len(nearest) > 0 and bool(np.median(nearest) < 0.1 * max(self.next_square[2], other.next_square[2]))
+
+
+def look(
+    reader: Reader, frames: Sequence[Frame], squares: Sequence[np.ndarray], mirror: bool = False
+) -> list[Sighting]:
+    """Read one square (centre x, centre y, side) of each frame, in one batch."""
+    if not frames:
+        return []
+    crops = np.stack([cut(frame.rgb, square, reader.side) for frame, square in zip(frames, squares, strict=True)])
+    placed = np.array(squares)
+    reading = reader.read(crops, mirror)
+    reading = replace(reading, xy=to_frame(reading.xy, placed, reader.side))
+    better = _reframe(reading, placed, reader.skeleton.pair_indices(reader.skeleton.bones), frames[0].rgb.shape[1::-1])
+    return [Sighting(placed[index], reading[index], better[index]) for index in range(len(placed))]
+
+
+def settle(
+    reader: Reader,
+    frames: Sequence[Frame],
+    sightings: list[Sighting],
+    rounds: int,
+    least_score: float,
+    tolerance: float,
+    mirror: bool = False,
+) -> list[Sighting]:
+    """Look again wherever a promising sighting was badly framed, up to ``rounds`` times."""
+    sightings = list(sightings)
+    for _ in range(rounds):
+        loose = [index for index, seen in enumerate(sightings) if seen.misfit > tolerance and seen.score >= least_score]
+        again = look(
+            reader, [frames[index] for index in loose], [sightings[index].next_square for index in loose], mirror
+        )
+        for index, sighting in zip(loose, again, strict=True):
+            sightings[index] = sighting
+    return sightings
+
+
+def _reframe(reading: Reading, squares: np.ndarray, bones: np.ndarray, size: tuple[int, ...]) -> np.ndarray:
+    """(batch, 3) squares round the joints, with room for any that lie outside the present crops."""
+    floor = np.minimum(SURE, 0.6 * reading.confidence.max(axis=1, keepdims=True))
+    points = np.where((reading.confidence >= floor)[..., None], reading.xy, np.nan)
+    low, high = bounds(points)
+    reach = 0.3 * (high - low).max(axis=1)[:, None, None]
+    # Where the far end of a bone was not found, it may lie outside the crop.
+    near, far = np.concatenate([bones, bones[:, ::-1]]).T
+    loose_ends = np.where((reading.confidence[:, far] < 0.5)[..., None], points[:, near], np.nan)
+    low, high = bounds(np.concatenate([points, loose_ends - reach, loose_ends + reach], axis=1))
+    low, high = np.clip(low, 0, size), np.clip(high, 0, size)
+    sides = np.maximum((high - low).max(axis=1) / FILL, np.maximum(0.3 * squares[:, 2], SMALLEST_CROP))
+    return np.column_stack([(low + high) / 2, sides])

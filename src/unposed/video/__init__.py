@@ -1,0 +1,1 @@
+"""Decoding, encoding, crops, the frame store and frame pairs."""
