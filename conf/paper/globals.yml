@@ -1,0 +1,1 @@
+prefix: paper_

@@ -1,0 +1,6 @@
+template:
+  recipe: paper
+
+biposelets:
+  training:
+    preset: paper

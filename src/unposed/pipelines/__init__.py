@@ -1,0 +1,1 @@
+"""Kedro wiring and catalog datasets. Nothing outside this package imports Kedro."""
