@@ -9,6 +9,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
+import click
 import typer
 from typer import Argument, Option
 
@@ -17,6 +18,9 @@ from unposed.errors import UnposedError
 from unposed.export import Format
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+# Kedro insists on finding a project's own commands under this name. There are none.
+cli = click.Group("Unposed")
 
 Inputs = Annotated[
     list[Path],

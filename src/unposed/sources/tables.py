@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from charset_normalizer import from_bytes
 
 from unposed.errors import UnposedError
 
@@ -27,6 +26,8 @@ def plain_name(text: str) -> str:
 
 
 def read_text(path: Path) -> str:
+    from charset_normalizer import from_bytes  # not needed on a host that only trains
+
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UnposedError(f"{path}: is past the limit of {MAX_BYTES >> 20} MB")

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from unposed.template.reader import Reader
+from unposed.template.tracking.evidence import bar
 from unposed.template.tracking.sighting import Sighting, look, settle
 from unposed.video.frames import Frame
 
-FOUND = 0.8  # the score at which a sighting is taken for a body
 _PROMISING = 0.15
 _MOST_CANDIDATES = 6
 _TILE_SHARES = (1.0, 0.45, 0.18)  # of the frame's longer side; the last finds bodies of about 4% of it
@@ -36,9 +36,11 @@ def search(reader: Reader, frame: Frame, thorough: bool, near: np.ndarray | None
     frames = [frame] * len(candidates)
     candidates = settle(reader, frames, candidates, rounds=4, least_score=_PROMISING, tolerance=0.08)
     # A body holds up when it is mirrored; a chance likeness seldom does.
-    likely = [seen.next_square for seen in candidates if seen.score >= FOUND - 0.15]
+    likely = [seen.next_square for seen in candidates if seen.score >= bar(seen, frame) - 0.1]
     checked = look(reader, frames[: len(likely)], likely, mirror=True)
-    return _distinct(sorted((seen for seen in checked if seen.score >= FOUND), key=lambda seen: -prominence(seen)))
+    return _distinct(
+        sorted((seen for seen in checked if seen.score >= bar(seen, frame)), key=lambda seen: -prominence(seen))
+    )
 
 
 def prominence(sighting: Sighting) -> float:

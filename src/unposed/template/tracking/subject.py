@@ -6,6 +6,7 @@ import numpy as np
 
 from unposed.poses import bounds
 from unposed.skeleton import Skeleton
+from unposed.template.tracking.evidence import CLEAR
 from unposed.template.tracking.sighting import Sighting
 from unposed.video.frames import Frame
 
@@ -36,10 +37,7 @@ class Subject:
         self._person_at = person_at
         self._last: _Likeness | None = None
         self._others: list[_Likeness] = []
-
-    @property
-    def has_company(self) -> bool:
-        return bool(self._others)
+        self.has_company = False
 
     def expected_at(self, frame: Frame) -> np.ndarray | None:
         """The pixel of ``frame.rgb`` at which to search with most care."""
@@ -48,11 +46,14 @@ class Subject:
         return None if self._person_at is None else frame.from_full(np.array(self._person_at))
 
     def remember(self, frame: Frame, sighting: Sighting) -> None:
-        self._last = self._likeness(frame, sighting)
+        """Only a clear sighting settles who the subject is, since another may be of an object."""
+        if sighting.score >= CLEAR:
+            self._last = self._likeness(frame, sighting)
 
     def note_others(self, frame: Frame, bodies: list[Sighting], subject: Sighting) -> None:
-        others = [self._likeness(frame, body) for body in bodies if not body.same_body(subject)]
-        self._others = (others + self._others)[:_MOST_OTHERS]
+        others = [body for body in bodies if not body.same_body(subject)]
+        self.has_company |= any(body.score >= CLEAR for body in others)
+        self._others = ([self._likeness(frame, body) for body in others] + self._others)[:_MOST_OTHERS]
 
     def choose(self, frame: Frame, bodies: list[Sighting]) -> Sighting | None:
         """The subject among bodies that are listed most prominent first, if they are there."""

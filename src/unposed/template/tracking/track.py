@@ -1,6 +1,5 @@
 """From footage to finished poses: follow, name the sides, smooth, and drop what was not seen."""
 
-from array import array
 from itertools import groupby
 
 import numpy as np
@@ -9,9 +8,9 @@ from unposed.models import checked_frames, closing_notes
 from unposed.poses import Poses, frame_rate, runs
 from unposed.template.reader import Reader
 from unposed.template.settings import TrackingSettings
-from unposed.template.tracking.search import FOUND
+from unposed.template.tracking.evidence import Stirring, bar, convincing
 from unposed.template.tracking.sides import hold_sides
-from unposed.template.tracking.sighting import FILL
+from unposed.template.tracking.sighting import FILL, Sighting
 from unposed.template.tracking.smoothing import smooth
 from unposed.template.tracking.subject import Subject
 from unposed.template.tracking.tracker import Tracker
@@ -28,7 +27,7 @@ def track(
 ) -> Poses:
     """One person's joints in every frame of the footage."""
     skeleton = reader.skeleton
-    joints, pairs = len(skeleton), skeleton.pair_indices(skeleton.mirror_pairs)
+    pairs = skeleton.pair_indices(skeleton.mirror_pairs)
     subject = Subject(skeleton, person_at)
     tracker = Tracker(reader, subject, settings.mirror)
     detector = CutDetector()
@@ -39,35 +38,25 @@ def track(
             cuts.append(frame.index)
         return len(cuts)
 
-    # A flat row of numbers per frame: time, score, extent, then joints, confidence, in view, side odds.
-    rows = array("d")
-    widths = [1, 1, 1, 2 * joints, joints, joints, len(pairs)]
+    sightings, stirring = _Sightings(len(skeleton), len(pairs)), Stirring()
     for _, shot in groupby(checked_frames(footage, LONGEST_SIDE, person_at), shot_of):
         for frame, seen in tracker.follow(shot):
-            row = np.zeros(sum(widths) - 1)
-            if seen is not None:
-                reading = seen.reading
-                extent = FILL * seen.square[2] * frame.size[0] / frame.rgb.shape[1]
-                full = frame.to_full(reading.xy).ravel()
-                row = np.hstack([seen.score, extent, full, reading.confidence, reading.in_view, reading.side_odds])
-            rows.extend([frame.time, *row.tolist()])
-    table = np.frombuffer(rows).reshape(-1, sum(widths))
-    times, scores, extents = table[:, :3].T
-    _, xy, confidence, in_view, odds = np.split(table, np.cumsum(widths)[2:-1], axis=1)
+            sightings.add(frame, seen, seen is not None and stirring(frame, seen))
+    table = sightings.table()
+    times, xy, confidence, extents = table["time"], table["xy"], table["confidence"], table["extent"]
 
-    xy = xy.reshape(-1, joints, 2)
     poses = Poses(
         skeleton, times.copy(), np.full(xy.shape, np.nan), np.zeros(confidence.shape), frame.size, tuple(cuts)
     )
-    for run in runs(scores > 0, poses.shots):
-        if not _convincing(scores[run], len(poses)):
+    for run in runs(table["score"] > 0, poses.shots):
+        if not convincing(table["score"][run], table["bar"][run], table["stirred"][run], len(poses)):
             continue
-        order = hold_sides(xy[run], confidence[run], odds[run], pairs, extents[run], frame_rate(times))
+        order = hold_sides(xy[run], confidence[run], table["side_odds"][run], pairs, extents[run], frame_rate(times))
         frames = np.arange(run.start, run.stop)[:, None]
         placed, trust = xy[frames, order], confidence[frames, order]
         if settings.smooth:
             placed = smooth(placed, trust, times[run], float(np.median(extents[run])))
-        shown = (in_view[frames, order] >= _IN_VIEW) & inside(placed, frame.size)
+        shown = (table["in_view"][frames, order] >= _IN_VIEW) & inside(placed, frame.size)
         poses.xy[run] = np.where(shown[..., None], placed, np.nan)
         poses.confidence[run] = trust * shown
 
@@ -77,6 +66,30 @@ def track(
     return closing_notes(poses, footage, person_at)
 
 
-def _convincing(scores: np.ndarray, clip_length: int) -> bool:
-    """Whether a stretch of track was a body, and not an object that looked like one for a moment."""
-    return bool((scores >= FOUND).sum() >= max(min(3, clip_length), 0.2 * len(scores)))
+class _Sightings:
+    """A few hundred bytes for each frame, in full-frame pixels; zeros where nobody was seen."""
+
+    def __init__(self, joints: int, pairs: int) -> None:
+        scalars = [(name, "f8") for name in ("time", "score", "bar", "stirred", "extent")]
+        vectors = [("xy", "f8", (joints, 2)), ("confidence", "f4", (joints,)), ("in_view", "f4", (joints,))]
+        self._layout = np.dtype([*scalars, *vectors, ("side_odds", "f4", (pairs,))])
+        self._rows = bytearray()
+
+    def add(self, frame: Frame, seen: Sighting | None, stirred: bool) -> None:
+        row = np.zeros(1, self._layout)
+        row["time"] = frame.time
+        if seen is not None:
+            reading, extent = seen.reading, FILL * seen.square[2] * frame.size[0] / frame.rgb.shape[1]
+            verdict = (seen.score, bar(seen, frame), stirred, extent)
+            row[0] = (
+                frame.time,
+                *verdict,
+                frame.to_full(reading.xy),
+                reading.confidence,
+                reading.in_view,
+                reading.side_odds,
+            )
+        self._rows += row.tobytes()
+
+    def table(self) -> np.ndarray:
+        return np.frombuffer(self._rows, self._layout)

@@ -7,20 +7,37 @@ from itertools import islice
 import numpy as np
 
 from unposed.template.reader import Reader
-from unposed.template.tracking.search import FOUND, search
+from unposed.template.tracking.evidence import CLEAR
+from unposed.template.tracking.search import prominence, search
 from unposed.template.tracking.sighting import Sighting, look, settle
 from unposed.template.tracking.subject import Subject
 from unposed.video.frames import Frame
 
-KEPT = 0.5  # the score below which a followed person counts as lost
+KEPT = 0.45  # the score below which a followed person counts as lost
 _BATCH = 8  # frames that are cropped from one estimate of the person's motion
 _BATCH_SECONDS = 0.35
 _SEARCH_SECONDS = 0.3
 _THOROUGH_EVERY = 4  # searches
 _BACKLOG = 32  # frames kept, to follow a newly found person backwards through
 _SURVEY_SECONDS = 4.0
+_DOUBTFUL_SURVEY_SECONDS = 1.0
 
 Step = tuple[Frame, Sighting | None]
+
+
+class _Queue(Iterator[Frame]):
+    """Frames that can be looked at before they are taken."""
+
+    def __init__(self, frames: Iterable[Frame]) -> None:
+        self._frames = iter(frames)
+        self._ahead: deque[Frame] = deque()
+
+    def __next__(self) -> Frame:
+        return self._ahead.popleft() if self._ahead else next(self._frames)
+
+    def peek(self, count: int) -> list[Frame]:
+        self._ahead.extend(islice(self._frames, max(0, count - len(self._ahead))))
+        return list(islice(self._ahead, count))
 
 
 class Tracker:
@@ -32,19 +49,17 @@ class Tracker:
 
     def follow(self, shot: Iterable[Frame]) -> Iterator[Step]:
         """Yield every frame of one shot in order, with the subject's sighting or None."""
-        frames = iter(shot)
-        waiting: deque[Frame] = deque()
-
-        def upcoming() -> Iterator[Frame]:
-            while frame := (waiting.popleft() if waiting else next(frames, None)):
-                yield frame
-
-        while start := (yield from self._find(upcoming())):
-            for frame, sighting in self._pursue(start, upcoming(), waiting):
-                if sighting.score >= FOUND and frame.index % _BATCH == 0:
+        frames = _Queue(shot)
+        while start := (yield from self._find(frames)):
+            proven = start[1].score >= CLEAR
+            for frame, sighting in self._pursue(start, frames):
+                proven |= sighting.score >= CLEAR
+                if frame.index % _BATCH == 0:
                     self.subject.remember(frame, sighting)
-                    self._survey(frame, sighting)
-                yield frame, sighting
+                outdone = self._survey(frame, sighting, proven)
+                yield frame, None if outdone else sighting
+                if outdone:
+                    break
 
     def _find(self, frames: Iterator[Frame]) -> Generator[Step, None, tuple[Frame, Sighting] | None]:
         """Yield frames up to the one in which the subject is found, and return that one."""
@@ -58,7 +73,7 @@ class Tracker:
                 if found := self.subject.choose(frame, bodies):
                     self.subject.remember(frame, found)
                     self._surveyed = frame.time
-                    earlier = dict(self._pursue((frame, found), reversed(backlog), deque()))
+                    earlier = dict(self._pursue((frame, found), _Queue(reversed(backlog))))
                     yield from ((missed, earlier.get(missed)) for missed in backlog)
                     yield frame, found
                     return frame, found
@@ -68,33 +83,37 @@ class Tracker:
         yield from ((missed, None) for missed in backlog)
         return None
 
-    def _pursue(
-        self, start: tuple[Frame, Sighting], frames: Iterator[Frame], unused: deque[Frame]
-    ) -> Iterator[tuple[Frame, Sighting]]:
-        """Follow through ``frames``, forwards or backwards, until lost. Frames left over go to ``unused``."""
+    def _pursue(self, start: tuple[Frame, Sighting], frames: _Queue) -> Iterator[tuple[Frame, Sighting]]:
+        """Follow through ``frames``, forwards or backwards, taking only those in which the subject is kept."""
         frame, last = start
         velocity = np.zeros(3)  # of the square, per frame
         size = 2
-        batch: list[Frame] = []
-        while batch := batch + list(islice(frames, max(0, size - len(batch)))):
-            squares = [last.next_square + velocity * ahead for ahead in range(1, min(size, len(batch)) + 1)]
-            sightings = look(self.reader, batch[:size], squares, self.mirror)
+        while batch := frames.peek(size):
+            squares = [last.next_square + velocity * ahead for ahead in range(1, len(batch) + 1)]
+            sightings = look(self.reader, batch, squares, self.mirror)
             sightings = settle(self.reader, batch, sightings, 2, least_score=0.25, tolerance=0.13, mirror=self.mirror)
             kept = next((count for count, seen in enumerate(sightings) if seen.score < KEPT), len(sightings))
             if kept == 0:
-                unused.extendleft(reversed(batch))
                 return
-            yield from zip(batch[:kept], sightings, strict=False)
+            yield from ((next(frames), sighting) for sighting in sightings[:kept])
             # The median joint's motion, unlike the square's, does not swing with a waving arm.
             moved = sightings[kept - 1].sure_joints - last.sure_joints
             moved = moved[np.isfinite(moved[:, 0])]
             velocity[:2] = np.median(moved, axis=0) / kept if len(moved) else 0
             interval = abs(batch[kept - 1].time - frame.time) / kept
             size = int(np.clip(_BATCH_SECONDS / max(interval, 1e-3), 1, _BATCH)) if kept == len(sightings) else 1
-            frame, last, batch = batch[kept - 1], sightings[kept - 1], batch[kept:]
+            frame, last = batch[kept - 1], sightings[kept - 1]
 
-    def _survey(self, frame: Frame, sighting: Sighting) -> None:
-        """Now and then, look for anybody else who has come into view."""
-        if frame.time - self._surveyed >= _SURVEY_SECONDS:
-            self._surveyed = frame.time
-            self.subject.note_others(frame, search(self.reader, frame, thorough=False), sighting)
+    def _survey(self, frame: Frame, sighting: Sighting, proven: bool) -> bool:
+        """Now and then, look for anybody else. True if what is being followed should be given up for them."""
+        if frame.time - self._surveyed < (_SURVEY_SECONDS if proven else _DOUBTFUL_SURVEY_SECONDS):
+            return False
+        self._surveyed = frame.time
+        bodies = search(self.reader, frame, thorough=False)
+        if not proven:
+            # A track that has never been clear may be of an object, and must not hide a person who walks in.
+            better = [body for body in bodies if body.score >= CLEAR and prominence(body) > prominence(sighting)]
+            if (chosen := self.subject.choose(frame, better)) and not chosen.same_body(sighting):
+                return True
+        self.subject.note_others(frame, bodies, sighting)
+        return False

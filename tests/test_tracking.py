@@ -1,0 +1,144 @@
+"""The starter on whole generated frames, and the steps that steady its track."""
+
+import itertools
+
+import numpy as np
+import pytest
+import torch
+from support import filmed, pdj
+
+import unposed
+from unposed.template.figures.animation import Animation, Scene
+from unposed.template.figures.scenery import paint_background
+from unposed.template.heatmaps import heatmap_loss, read_heatmaps
+from unposed.template.tracking.sides import cheapest_states, hold_sides
+from unposed.template.tracking.smoothing import smooth
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        {},
+        {"size": (960, 540), "height": 0.14, "start": (0.8, 0.3)},
+        {"size": (240, 420), "height": 0.85},
+        {"height": 0.5, "start": (0.2, 0.5), "end": (0.8, 0.5), "posture": "walking", "yaw": (45, 45)},
+        {"posture": "sitting", "yaw": (30, 30)},
+    ],
+    ids=["still", "small", "large", "moving", "sitting"],
+)
+def test_the_person_is_found_and_followed(starter, scene):
+    frames, truth = filmed(**scene)
+    assert pdj(unposed.predict(frames, starter, fps=25), truth) > 85
+
+
+def test_rows_are_empty_before_somebody_enters_and_after_they_leave(starter):
+    frames, truth = filmed(frames=60, height=0.6, start=(-0.5, 0.5), end=(1.5, 0.5), posture="walking", yaw=(50, 50))
+    poses = unposed.predict(frames, starter, fps=25)
+    assert len(poses) == 60
+    assert not poses.seen[~truth.seen.any(axis=1)].any()
+    assert poses.seen[truth.seen.all(axis=1)].any(axis=1).all()
+
+
+def test_joints_outside_the_picture_are_empty(starter):
+    frames, truth = filmed(height=1.3, start=(0.5, 0.85))
+    poses = unposed.predict(frames, starter, fps=25)
+    assert np.isnan(truth.joint("left_ankle")).all()
+    assert np.isnan(poses.joint("left_ankle")).all()
+    assert np.isnan(poses.joint("right_knee")).all()
+    assert pdj(poses, truth) > 75
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_nobody_is_found_in_clutter(starter, seed):
+    poses = unposed.predict([paint_background(np.random.default_rng(seed), (320, 240))] * 5, starter)
+    assert not poses.seen.any()
+    assert poses.notes == ("nobody was found",)
+
+
+def test_one_of_several_people_is_followed_and_can_be_chosen(starter):
+    large, small = (
+        Animation(Scene(30, (480, 270), height=height, start=(x, 0.5), seed=seed))
+        for height, x, seed in ((0.75, 0.3, 1), (0.55, 0.75, 4))
+    )
+    frames = [small.paint(frame, large.paint(frame)) for frame in range(30)]
+    default = unposed.predict(frames, starter)
+    assert pdj(default, large.poses) > 85
+    assert "several people" in default.notes[0]
+    assert pdj(unposed.predict(frames, starter, person_at=(360, 130)), small.poses) > 85
+    assert unposed.predict(frames[:3], starter, person_at=(255, 10)).notes == ("nobody was found at 255,10",)
+    with pytest.raises(unposed.UnposedError, match="outside its 480 x 270 frame"):
+        unposed.predict(frames, starter, person_at=(500, 10))
+
+
+def test_the_track_does_not_pass_to_a_bystander_when_its_subject_leaves(starter):
+    leaving = Animation(Scene(50, (480, 270), height=0.75, start=(0.3, 0.5), end=(-0.5, 0.5), seed=1))
+    staying = Animation(Scene(50, (480, 270), height=0.55, start=(0.75, 0.5), seed=4))
+    poses = unposed.predict([staying.paint(frame, leaving.paint(frame)) for frame in range(50)], starter, fps=25)
+    assert poses.seen[:8].any(axis=1).all()
+    assert not poses.seen[30:].any()
+
+
+def test_a_cut_is_noticed_and_the_person_is_found_again(starter):
+    (first, _), (second, truth) = filmed(start=(0.3, 0.5)), filmed(seed=4, start=(0.7, 0.5))
+    poses = unposed.predict([*first, *second], starter, fps=25)
+    assert poses.cuts == (20,)
+    assert np.abs(poses.joint("pelvis")[20:] - truth.joint("pelvis")).max() < 10
+
+
+def _best_logits(joints):
+    """The logits at which the loss is least: its gradient is the softmax less the target."""
+    logits = torch.zeros(*joints.shape[:2], 32 * 32 + 1, requires_grad=True)
+    heatmap_loss(logits, joints).sum().backward()
+    return (logits.detach().softmax(-1) - logits.grad).clamp(min=1e-12).log()
+
+
+def test_reading_the_ideal_heatmaps_gives_back_the_joints():
+    joints = torch.from_numpy(np.random.default_rng(0).uniform(10, 118, (30, 3, 2))).float()
+    joints[0, 2], joints[1, 1] = torch.nan, joints[1, 0] + 3
+    logits = _best_logits(joints)
+    assert heatmap_loss(logits, joints).abs().max() < 1e-3
+    reading = read_heatmaps(logits.softmax(-1), torch.tensor([[0, 1]]))
+    present = joints[..., 0].isfinite().numpy()
+    np.testing.assert_array_equal(reading.in_view > 0.5, present)
+    np.testing.assert_allclose(reading.xy[present], joints[present], atol=0.3)
+
+
+def test_a_pair_of_unsure_sides_is_put_on_two_places_and_not_one():
+    ideal = _best_logits(torch.tensor([[[30.0, 60], [90, 60]]])).softmax(-1)
+    both_prefer_the_first = torch.stack(
+        [0.55 * ideal[:, 0] + 0.45 * ideal[:, 1], 0.52 * ideal[:, 0] + 0.48 * ideal[:, 1]], 1
+    )
+    reading = read_heatmaps(both_prefer_the_first, torch.tensor([[0, 1]]))
+    np.testing.assert_allclose(reading.xy[0, :, 0], [30, 90], atol=0.3)
+    assert reading.confidence.min() > 0.9
+    assert abs(reading.side_odds[0, 0]) < 0.3
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_choice_of_sides_equals_exhaustive_search(seed):
+    rng = np.random.default_rng(seed)
+    on, change = rng.normal(size=(8, 1)), rng.normal(1, 2, size=(7, 1))
+    best = min(
+        itertools.product([0, 1], repeat=8),
+        key=lambda states: on[:, 0] @ states + change[:, 0] @ np.abs(np.diff(states)),
+    )
+    assert cheapest_states(on, change)[:, 0].tolist() == list(map(bool, best))
+
+
+def test_a_one_frame_swap_is_repaired():
+    xy = np.tile([[60.0, 50], [40, 50]], (20, 1, 1))
+    xy[9] = xy[9, ::-1]
+    order = hold_sides(xy, np.ones((20, 2)), np.full((20, 1), 3.0), np.array([[0, 1]]), np.full(20, 100.0), 30)
+    assert (np.take_along_axis(xy[..., 0], order, axis=1) == (60, 40)).all()
+
+
+@pytest.mark.parametrize("fps", [25, 60])
+def test_smoothing_halves_jitter_and_keeps_a_fast_gestures_peak(fps):
+    times = np.arange(3 * fps) / fps
+    noise = np.random.default_rng(0).normal(0, 0.7, (len(times), 2, 2))
+    path = np.zeros_like(noise)
+    path[:, 1, 0] = 50 * np.exp(-(((times - 1.6) / 0.12) ** 2))
+    steady = smooth(path + noise, np.ones((len(times), 2)), times, scale=100)
+    assert np.diff(steady[:, 0], 2, axis=0).std() < 0.5 * np.diff(noise[:, 0], 2, axis=0).std()
+    assert steady[:, 1, 0].argmax() == path[:, 1, 0].argmax()
+    assert steady[:, 1, 0].max() > 45
