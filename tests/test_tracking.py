@@ -8,6 +8,7 @@ import torch
 from support import filmed, pdj
 
 import unposed
+from unposed.skeleton import Skeleton
 from unposed.template.figures.animation import Animation, Scene
 from unposed.template.figures.scenery import paint_background
 from unposed.template.heatmaps import heatmap_loss, read_heatmaps
@@ -127,8 +128,9 @@ def test_the_choice_of_sides_equals_exhaustive_search(seed):
 
 def test_a_one_frame_swap_is_repaired():
     xy = np.tile([[60.0, 50], [40, 50]], (20, 1, 1))
+    skeleton = Skeleton(joints=("left", "right"), mirror_pairs=(("left", "right"),))
     xy[9] = xy[9, ::-1]
-    order = hold_sides(xy, np.ones((20, 2)), np.full((20, 1), 3.0), np.array([[0, 1]]), np.full(20, 100.0), 30)
+    order = hold_sides(skeleton, xy, np.ones((20, 2)), np.full((20, 1), 3.0), np.full(20, 100.0), 30)
     assert (np.take_along_axis(xy[..., 0], order, axis=1) == (60, 40)).all()
 
 

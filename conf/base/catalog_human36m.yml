@@ -23,7 +23,7 @@ human36m_tracks:
   filepath: data/06_models/${globals:prefix}human36m/{row}
   metadata: {kedro-viz: {layer: models}}
 
-"{row}.row_scores":
+"human36m_{row}_scores":
   type: json.JSONDataset
   filepath: data/08_reporting/${globals:prefix}human36m/rows/{row}/scores.json
   metadata: {kedro-viz: {layer: reporting}}

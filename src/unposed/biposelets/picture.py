@@ -19,7 +19,7 @@ def draw_biposelets(centroids: np.ndarray, tree: SubposeTree) -> Figure:
     for frame, (name, colour) in enumerate((("first frame", "#0072b2"), ("second frame", "#d55e00"))):
         strokes = lines[:, :, frame].reshape(subposes * types, -1, 2)
         axes.add_collection(LineCollection(list(strokes), colors=colour, label=name))
-        axes.scatter(*strokes[:, 0].T, s=6, color=colour)
+        axes.scatter(strokes[:, 0, 0], strokes[:, 0, 1], s=6, color=colour)
     axes.set_yticks(range(subposes), [name.replace("_", " ") for name in tree.subposes])
     axes.set(
         xlabel=f"Type ({types} of {centroids.shape[1]})",

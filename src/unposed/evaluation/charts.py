@@ -19,9 +19,9 @@ class Chart:
 
 
 def line_chart(
-    title: str,
     x_label: str,
     x: np.ndarray,
+    title: str,
     series: Mapping[str, np.ndarray],
     y_range: tuple[float, float] | None = None,
 ) -> Chart | None:

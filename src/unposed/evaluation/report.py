@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import cv2
@@ -91,24 +92,22 @@ def _details(poses: Poses, footage: Footage | None) -> dict[str, Any]:
     }
 
     timed = bool(np.isfinite(poses.times).all())
-    axis = ("seconds", poses.times) if timed else ("frame", np.arange(len(poses)))
+    chart = partial(line_chart, "seconds" if timed else "frame", poses.times if timed else np.arange(len(poses)))
     travel = np.nan_to_num(extent(poses.xy.swapaxes(0, 1)))
     liveliest = [poses.skeleton.joints[joint] for joint in np.sort(np.argsort(-travel)[:_JOINTS_PLOTTED])]
     angles = {str(name)[:-6]: column.to_numpy() for name, column in joint_angles(poses).iloc[:, 2:].items()}
     names = list(angles)
     quality = {"joints in view": poses.seen.mean(axis=1), "confidence": confidence}
     charts = [
-        line_chart("Coverage and confidence", *axis, quality, (0, 1)),
-        line_chart("Across (x, pixels)", *axis, {name: poses.joint(name)[:, 0] for name in liveliest}),
-        line_chart("Down (y, pixels)", *axis, {name: poses.joint(name)[:, 1] for name in liveliest}),
-        *(
-            line_chart(
-                "Joint angles (degrees)", *axis, {name: angles[name] for name in names[start : start + 4]}, (0, 180)
-            )
-            for start in range(0, len(names), 4)
-        ),
+        chart("Coverage and confidence", quality, (0, 1)),
+        chart("Across (x, pixels)", {name: poses.joint(name)[:, 0] for name in liveliest}),
+        chart("Down (y, pixels)", {name: poses.joint(name)[:, 1] for name in liveliest}),
     ]
-    return {"stills": stills, "charts": [chart for chart in charts if chart]}
+    for start in range(0, len(names), 4):
+        charts.append(
+            chart("Joint angles (degrees)", {name: angles[name] for name in names[start : start + 4]}, (0, 180))
+        )
+    return {"stills": stills, "charts": list(filter(None, charts))}
 
 
 def _stills(poses: Poses, footage: Footage, frames: set[int]) -> dict[int, str]:
@@ -127,4 +126,4 @@ def _stills(poses: Poses, footage: Footage, frames: set[int]) -> dict[int, str]:
 def _learning_curves(history: list[dict[str, float]]) -> list[Chart]:
     columns = {name: np.array([row[name] for row in history]) for name in (history[0] if history else ())}
     losses = [name for name in columns if name not in ("step", "seconds")]
-    return [chart for name in losses if (chart := line_chart(name, "step", columns["step"], {name: columns[name]}))]
+    return [chart for name in losses if (chart := line_chart("step", columns["step"], name, {name: columns[name]}))]

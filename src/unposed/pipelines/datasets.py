@@ -24,7 +24,8 @@ from unposed.video.store import FrameStore, StorePlan
 
 log = logging.getLogger(__name__)
 
-Saved, Loaded = TypeVar("Saved"), TypeVar("Loaded")
+Saved = TypeVar("Saved")
+Loaded = TypeVar("Loaded")
 
 Prediction = Callable[[Results], Outcome]
 Writers = Mapping[str, Callable[[Path], object]]

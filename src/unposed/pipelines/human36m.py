@@ -80,13 +80,15 @@ def create_pipeline() -> Pipeline:
         (adapt_starter, ["human36m_tracked_crops", "row_checkpoint", "params:template"], "row_model"),
     ]
     pipeline = staged(
-        {
-            "ingest": [(crop_takes, ["human36m", "params:human36m"], ["human36m_train_crops", "human36m_test_crops"])],
-            "table": [(compare_rows, [f"{row}.row_scores" for row in training], "human36m_table")],
-        }
+        {"ingest": [(crop_takes, ["human36m", "params:human36m"], ["human36m_train_crops", "human36m_test_crops"])]}
     )
+    pipeline += staged({"table": [(compare_rows, [f"human36m_{row}_scores" for row in training], "human36m_table")]})
     for row, nodes in training.items():
-        examine = (examine_row, ["row_model", "human36m_test_crops"], ["row_scores", "frame_errors", "row_figure"])
+        examine = (
+            examine_row,
+            ["row_model", "human36m_test_crops"],
+            [f"human36m_{row}_scores", "frame_errors", "row_figure"],
+        )
         part = staged({row: [*nodes, examine]})
         pipeline += within(row, part, shared={name for name in part.datasets() if name.startswith("human36m")})
     return pipeline

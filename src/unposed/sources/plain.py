@@ -50,7 +50,7 @@ def read_poses(path: Path) -> Poses:
         row = np.setdiff1d(np.arange(len(frames)), firsts)[0]
         raise table.fail(row, f"frame {frames[row]} appears twice")
     rows = np.full((frames.max(initial=-1) + 1, len(names)), np.nan)
-    rows[np.ix_(frames, given)] = values
+    rows[frames[:, None], given] = values
     parts = rows[:, 2:].reshape(len(rows), len(joints), 3)
     return Poses(Skeleton(joints=joints), rows[:, 1], parts[..., :2], parts[..., 2])
 

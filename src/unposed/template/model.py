@@ -46,8 +46,8 @@ class TemplateModel(Model):
         """Joints (batch, joints, 2) in the pixels of square RGB crops (batch, size, size, 3), each read alone."""
         reader, size = self.reader(), crops.shape[1]
         frames = [Frame(index, 0.0, crop, (size, size)) for index, crop in enumerate(crops)]
-        whole = look(reader, frames, [np.array([(size - 1) / 2, (size - 1) / 2, size])] * len(frames), mirror=True)
-        framed = settle(reader, frames, whole, rounds=2, least_score=0.25, tolerance=0.08, mirror=True)
+        whole = look(reader, frames, [np.array([(size - 1) / 2, (size - 1) / 2, size])] * len(frames), mirror="both")
+        framed = settle(reader, frames, whole, rounds=2, least_score=0.25, tolerance=0.08, mirror="both")
         return np.array([sighting.reading.xy for sighting in framed])
 
     def predict(self, footage: Footage, person_at: tuple[float, float] | None = None) -> Poses:

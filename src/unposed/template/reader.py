@@ -1,7 +1,9 @@
 """Running the network on crops, as fast as the hardware allows."""
 
 import copy
+from itertools import cycle
 
+import cv2
 import numpy as np
 import torch
 
@@ -27,17 +29,19 @@ class Reader:
         self._mirror_order = torch.from_numpy(skeleton.mirror_order).to(self._device)
 
     @torch.inference_mode()
-    def read(self, crops: np.ndarray, mirror: bool = False) -> Reading:
+    def read(self, crops: np.ndarray, mirror: bool | np.ndarray = False) -> Reading:
         """Joints, in crop pixels, of RGB uint8 crops (batch, side, side, 3).
 
-        With ``mirror``, each crop is also shown mirrored and the two answers are averaged.
+        With ``mirror`` true, each crop is also shown mirrored and the two answers are averaged. As a
+        mask (batch,), it picks the crops that are shown only mirrored.
         """
-        pictures = torch.from_numpy(crops).to(self._device)
-        if mirror:
-            pictures = torch.cat([pictures, pictures.flip(2)])
-        batch = _BATCH if self._device.type == "cpu" else 512
-        probabilities = torch.cat([self._network(part) for part in pictures.split(batch)]).softmax(-1)
-        if mirror:
-            plain, mirrored = probabilities.chunk(2)
-            probabilities = (plain + mirror_probabilities(mirrored, self._mirror_order)) / 2
-        return read_heatmaps(probabilities, self._pairs)
+        twice = mirror is True
+        flipped = np.repeat([False, True], len(crops)) if twice else np.broadcast_to(mirror, len(crops))
+        shown = np.stack(
+            [cv2.flip(crop, 1) if flip else crop for crop, flip in zip(cycle(crops), flipped, strict=False)]
+        )
+        parts = torch.from_numpy(shown).to(self._device).split(_BATCH if self._device.type == "cpu" else 512)
+        probabilities = torch.cat([self._network(part) for part in parts]).softmax(-1)
+        turned = np.flatnonzero(flipped)
+        probabilities[turned] = mirror_probabilities(probabilities[turned], self._mirror_order)
+        return read_heatmaps(probabilities.unflatten(0, (-1, len(crops))).mean(dim=0), self._pairs)

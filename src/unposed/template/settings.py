@@ -1,6 +1,6 @@
 """Settings of the default recipe."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
@@ -8,6 +8,8 @@ from unposed.config import Settings
 from unposed.training.budget import LoopSettings
 
 Side = Annotated[int, Field(ge=32, le=512, multiple_of=16)]
+# Whether a crop is also read mirrored. Mirroring every other frame is free, and smoothing does the averaging.
+Mirror = Literal["never", "alternate", "both"]
 
 
 class StarterSettings(Settings):
@@ -24,7 +26,7 @@ class StarterSettings(Settings):
 class TrackingSettings(Settings):
     """How a model follows its subject."""
 
-    mirror: bool = True  # average each crop's answer with its mirror image's
+    mirror: Mirror = "alternate"
     smooth: bool = True
 
 

@@ -94,7 +94,7 @@ def find_clips(inputs: Iterable[Path]) -> tuple[list[Clip], list[str]]:
 
 def _search(folder: Path) -> Iterator[Path]:
     entries = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
-    videos = []
+    videos: list[Path] = []
     for path in entries:
         if path.is_dir():
             # A link back up the tree would never end.

@@ -100,8 +100,8 @@ class VideoFile(Footage):
                     continue
                 wanted.remove(index)
             rgb = converter.reformat(decoded, width, height, "rgb24", interpolation="AREA", threads=1).to_ndarray()
-            rgb = cv2.transpose(rgb) if transposed else rgb
-            yield Frame(index, time, np.ascontiguousarray(np.flip(rgb, flips)), size)
+            upright = cv2.transpose(rgb) if transposed else rgb
+            yield Frame(index, time, np.ascontiguousarray(np.flip(upright, flips)), size)
 
         if index < 0:
             raise UnposedError(f"{self.path}: no frame of this video can be decoded")

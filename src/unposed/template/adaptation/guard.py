@@ -43,9 +43,8 @@ def examine(reader: Reader, lessons: Lessons, held_out: pd.DataFrame) -> dict[st
     pairs = held_out[["first", "second"]].to_numpy()[:: max(1, len(held_out) // _PAIRS)]
     firsts, seconds = (_read_stored(reader, store, indices) for indices in pairs.T)
     tracked = np.isfinite(store["joints"][pairs[:, 0]])
-    carried = np.array(
-        [carry(store, *pair, xy) for pair, xy in zip(pairs, np.where(tracked, firsts, np.nan), strict=True)]
-    )
+    starts = np.where(tracked, firsts, np.nan)
+    carried = np.array([carry(store, first, second, xy) for (first, second), xy in zip(pairs, starts, strict=True)])
     # The error over a short hop is the smaller, so it is held to half of the usual radius.
     misses["flow"] = 2 * np.linalg.norm(carried - seconds, axis=-1) * MARGIN / store.size
     sure = np.where(store["confidence"][pairs[:, 0], :, None] > 0.9, store["joints"][pairs[:, 0]], np.nan)

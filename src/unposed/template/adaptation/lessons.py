@@ -63,7 +63,7 @@ class Lessons:
         """Make the frame harder than it was for the starter, so that there is something to learn."""
         middle = (len(picture) - 1) / 2
         zoom = self.side / len(picture) * MARGIN * log_uniform(rng, 0.75, 1.15)
-        matrix = cv2.getRotationMatrix2D((middle, middle), rng.normal(0, 18), zoom)
+        matrix: np.ndarray = cv2.getRotationMatrix2D((middle, middle), rng.normal(0, 18), zoom)
         matrix[:, 2] += (self.side - 1) / 2 - middle + rng.normal(0, 0.04 * self.side, 2)
         picture = cv2.warpAffine(picture, matrix, (self.side, self.side), borderValue=(PADDING,) * 3)
         if rng.random() < 0.4:

@@ -29,7 +29,7 @@ rig:
   left_wrist: {parent: left_elbow, offset: [0, -0.146, 0], limits: {bend: [-25, 25], spread: [-55, 55]}}
   left_hip: {parent: pelvis, offset: [0.054, 0, 0], limits: {bend: [-45, 140], spread: [-15, 80], twist: [-30, 75]}}
   left_knee: {parent: left_hip, offset: [0, -0.242, 0], limits: {bend: [-150, 2]}}
-  left_ankle: {parent: left_knee, offset: [0, -0.232, 0], limits: {bend: [-55, 30], twist: [-15, 25]}}
+  left_ankle: {parent: left_knee, offset: [0, -0.222, 0], limits: {bend: [-55, 30], twist: [-15, 25]}}
 
 moves:
   upright: {angles: {pelvis: {bend: [-6, 4], spread: [-3, 3]}, waist: {bend: [-10, 6], spread: [-6, 6], twist: [-15, 15]}}}
@@ -43,7 +43,7 @@ moves:
   facing: {angles: {neck: {bend: [-18, 10], spread: [-8, 8], twist: [-20, 20]}}}
   looking: {angles: {neck: {bend: [-40, 35], spread: [-25, 25], twist: [-70, 70]}}}
 
-  standing: {mirrored: 0.5, angles: {left_hip: {bend: [-6, 12], spread: [-4, 9], twist: [-5, 25]}, left_knee: {bend: [-14, 2]}, left_ankle: {bend: [-10, 6], twist: [-5, 20]}}}
+  standing: {mirrored: 0.5, angles: {left_hip: {bend: [-6, 12], spread: [-4, 7], twist: [-5, 25]}, left_knee: {bend: [-14, 2]}, left_ankle: {bend: [-10, 6], twist: [-5, 20]}}}
   astride: {mirrored: 0.6, angles: {left_hip: {bend: [-8, 25], spread: [4, 32], twist: [0, 40]}, left_knee: {bend: [-35, 0]}, left_ankle: {bend: [-30, 10]}}}
   walking: {alternating: true, angles: {left_hip: {bend: [-22, 36], spread: [-4, 4], twist: [0, 10]}, left_knee: {bend: [-42, 0]}, left_ankle: {bend: [-22, 15]}}}
   running: {alternating: true, angles: {left_hip: {bend: [-28, 68], spread: [-4, 6]}, left_knee: {bend: [-110, -8]}, left_ankle: {bend: [-40, 15]}}}
@@ -101,6 +101,7 @@ paints:
   hair: {palette: hair, any_colour: 0.03, folds: 0.5, shine: 0.15}
   eyes: {palette: dark}
   lips: {palette: lips}
+  shade: {palette: lips, like: {hair: 0.4, eyes: 0.2}}
   top: {palette: cloth, any_colour: 0.5, patterned: 0.3, folds: 0.55}
   sleeves: {palette: cloth, any_colour: 0.5, patterned: 0.2, folds: 0.55, like: {top: 0.88}}
   print: {palette: cloth, any_colour: 0.5, patterned: 0.9, folds: 0.3, like: {top: 0.45}}
@@ -117,6 +118,8 @@ styles:
   - {short_hair: 55, long_hair: 18, tied_hair: 10, bald: 6, cap: 11}
   - {low_neck: 4, high_neck: 4, collar: 2}
   - {shaven: 8, beard: 1.5}
+  - {clear_eyes: 5, shaded_eyes: 4}
+  - {open_brow: 7, fringe: 3}
   - {open_hands: 6, fists: 4}
   - {unladen: 90, backpack: 5, stick: 5}
   - {flat_chest: 6, bust: 2.5, belly: 1.5}
@@ -128,6 +131,8 @@ shapes:
   - {at: neck, from: [0, 0.058, 0.054], to: [0, 0.041, 0.061], radii: [0.005, 0.009], paint: skin, bulk: 0.15}
   - {at: neck, from: [0.044, 0.052, 0.002], radii: [0.013, 0.013], stretch: [0.5, 1.2, 0.8], paint: skin, bulk: 0.15, both: true}
   - {at: neck, from: [0.018, 0.061, 0.051], radii: [0.006, 0.006], stretch: [1.5, 0.75, 1], paint: eyes, bulk: 0.15, both: true}
+  - {at: neck, from: [0.018, 0.062, 0.047], radii: [0.011, 0.011], stretch: [1.4, 0.9, 1], paint: shade, loose: 0.3, bulk: 0.15, both: true, when: [shaded_eyes]}
+  - {at: neck, from: [0.012, 0.096, 0.03], to: [0.04, 0.05, 0.014], radii: [0.03, 0.014], paint: hair, loose: 0.25, bulk: 0.15, both: true, when: [fringe], unless: [bald]}
   - {at: neck, from: [0.01, 0.072, 0.056], to: [0.028, 0.072, 0.046], radii: [0.003, 0.003], paint: hair, bulk: 0.15, both: true}
   - {at: neck, from: [0, 0.021, 0.056], radii: [0.006, 0.006], stretch: [2.2, 0.7, 1], paint: lips, bulk: 0.15}
   - {at: neck, from: [0, 0.013, 0.029], radii: [0.031, 0.031], stretch: [1, 0.95, 1], paint: hair, bulk: 0.15, when: [beard]}
@@ -181,7 +186,7 @@ shapes:
   - {at: left_knee, to: [0, -0.07, -0.007], radii: [0.028, 0.031], paint: skin, bulk: 0.8, when: [shorts, briefs, skirt]}
   - {at: left_knee, from: [0, -0.07, -0.007], to: [0, -0.232, 0], radii: [0.031, 0.017], paint: skin, bulk: 0.8, when: [shorts, briefs, skirt]}
   - {at: left_knee, from: [0, -0.035, -0.004], to: [0, -0.21, 0], radii: [0.032, 0.019], paint: bottom, bulk: 0.8, when: [leggings]}
-  - {at: left_knee, to: [0, -0.215, 0], radii: [0.034, 0.026], paint: bottom, loose: 0.15, bulk: 0.7, when: [trousers]}
-  - {at: left_knee, to: [0, -0.225, 0], radii: [0.036, 0.036], stretch: [1, 0.5, 1], paint: bottom, loose: 0.2, bulk: 0.7, when: [wide_trousers]}
+  - {at: left_knee, to: [0, -0.22, 0], radii: [0.034, 0.026], paint: bottom, loose: 0.15, bulk: 0.7, when: [trousers]}
+  - {at: left_knee, to: [0, -0.232, 0], radii: [0.036, 0.036], stretch: [1, 0.5, 1], paint: bottom, loose: 0.2, bulk: 0.7, when: [wide_trousers]}
   - {at: left_knee, from: [0, -0.19, -0.002], to: [0, -0.236, 0], radii: [0.022, 0.019], paint: socks, bulk: 0.8}
-  - {at: left_ankle, from: [0, -0.018, -0.008], to: [0, -0.029, 0.088], radii: [0.025, 0.016], stretch: [1.1, 1, 1], paint: shoes, loose: 0.2, bulk: 0.3}
+  - {at: left_ankle, from: [0, -0.029, -0.008], to: [0, -0.04, 0.088], radii: [0.025, 0.016], stretch: [1.1, 1, 1], paint: shoes, loose: 0.2, bulk: 0.3}

@@ -46,7 +46,7 @@ class Painter:
         for index in range(count):
             if index % FIGURES_PER_BACKGROUND == 0:
                 scene = self._paint_scene(rng, 3 * side // 2)
-            source = backdrops[rng.integers(len(backdrops))] if backdrops and rng.random() < 0.5 else scene
+            source = backdrops[int(rng.integers(len(backdrops)))] if backdrops and rng.random() < 0.5 else scene
             background = _look_around(rng, source, side)
             pictures[index], joints[index], whole_figure = self._paint_one(rng, background, bystander)
             bystander = bystander if whole_figure is None else whole_figure
@@ -75,7 +75,7 @@ class Painter:
         posture = self.rig.draw_posture(rng)
         positions, rotations = self.rig.pose(self.rig.draw_angles(rng, posture), individual.lengths)
         depth_camera = rng.random() < 0.08
-        view = _draw_view(rng, frontal=0.75 if depth_camera else 0.38)
+        view = _draw_view(rng, frontal=0.75 if depth_camera else 0.5)
         positions = (positions - positions.mean(axis=0)) @ view.T + (0, 0, log_uniform(rng, 1.4, 7))
         lens, window = _frame(rng, framing, positions[self.rig.joints], side, window)
         layer, depth = render(individual, positions, view @ rotations, lens, Light.draw(rng))
@@ -187,7 +187,7 @@ def _blur_extremities(rng: Random, layer: np.ndarray, joints: np.ndarray) -> np.
     """Motion blur round some of the joints that lie far from the body's middle, as those move fastest."""
     side = len(layer)
     reach = np.linalg.norm(joints - joints.mean(axis=0), axis=1)
-    moving = np.zeros((side, side), dtype=np.float32)
+    moving: np.ndarray = np.zeros((side, side), dtype=np.float32)
     for x, y in joints[(reach > 0.4 * reach.max()) & (rng.random(len(joints)) < 0.5)].clip(-side, 2 * side):
         cv2.circle(moving, (round(x), round(y)), round(0.3 * min(reach.max(), side)), (1.0,), -1)
     moving = cv2.blur(moving, (9, 9))

@@ -21,7 +21,7 @@ def degrade(rng: Random, picture: np.ndarray) -> np.ndarray:
     """A square RGB uint8 picture as some other camera might have recorded it. Nothing moves."""
     side = len(picture)
     gain = log_uniform(rng, 0.6, 1.35) * np.exp(rng.normal(0, 0.06, 3))
-    haze = 0.22 * rng.random() ** 3
+    haze = (0.22 if rng.random() < 0.6 else -0.2) * rng.random() ** 2  # below 0, it crushes the blacks
     curve = haze + (1 - haze) * gain * _LEVELS ** log_uniform(rng, 0.7, 1.5)
     picture = cv2.LUT(picture, np.clip(255 * curve, 0, 255).astype(np.uint8)[None])
     if rng.random() < 0.1:

@@ -39,5 +39,4 @@ def _folds(rng: Random) -> np.ndarray:
     creases = np.abs(smooth_noise(rng, (int(rng.integers(4, 10)), int(rng.integers(10, 26))), size))
     cloth = 1.6 * (np.sqrt(creases) - 0.8) + 0.5 * smooth_noise(rng, (8, 8), size)
     turn = cv2.getRotationMatrix2D((TILE, TILE), rng.uniform(0, 180), 1)
-    turn[:, 2] -= TILE / 2
-    return cv2.warpAffine(cloth, turn, (TILE, TILE))
+    return cv2.warpAffine(cloth, turn - np.array([0, 0, TILE / 2]), (TILE, TILE))

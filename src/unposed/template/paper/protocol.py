@@ -101,13 +101,14 @@ def _reconstruct(model: PaperModel, store: FrameStore, chosen: np.ndarray) -> tu
             for index, group in zip(chosen, mates, strict=True)
         ]
     )
-    errors, examples = [], []
+    errors: list[float] = []
+    examples = []
     for crops, others in zip(_batches(store, chosen), _batches(store, partners), strict=True):
         for crop, other, redrawn in zip(crops, others, model.redraw(crops, others), strict=True):
             restored = resize(redrawn, store.size)
             if len(errors) % max(1, len(chosen) // _SHOWN) == 0:
                 examples.append((crop.copy(), other.copy(), restored))
-            errors.append(np.linalg.norm(restored.astype(float) - crop))
+            errors.append(float(np.linalg.norm(restored.astype(float) - crop)))
     return np.array(errors), _tile(list(zip(*examples[:_SHOWN], strict=True)))
 
 

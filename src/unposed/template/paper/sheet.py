@@ -1,5 +1,7 @@
 """One figure of where a model goes wrong under the paper's protocol."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -12,12 +14,13 @@ def error_sheet(examination: Examination) -> Figure:
     if examination.reconstructions is not None:
         pictures["Frames, their partners, and their reconstructions"] = examination.reconstructions
     figure = Figure(figsize=(13, 4 + 4 * len(pictures)), layout="constrained")
-    axes = figure.subplot_mosaic([["joints", "frames", "redrawn"], *([title] * 3 for title in pictures)])
+    layout: list[Any] = [["joints", "frames", "redrawn"], *([title] * 3 for title in pictures)]
+    axes = figure.subplot_mosaic(layout)
 
     joints, frames = examination.scores["by_joint"], examination.frames
     axes["joints"].barh(list(joints), [scores["pdj"] for scores in joints.values()])
     axes["joints"].set(xlabel="PDJ (%)", xlim=(0, 100), yinverted=True)
-    axes["frames"].hist(frames["l2"].clip(0.3, 100), np.geomspace(0.3, 100, 60))
+    axes["frames"].hist(frames["l2"].clip(0.3, 100), np.geomspace(0.3, 100, 60).tolist())
     axes["frames"].set(xlabel="A frame's L2 (% of the crop)", ylabel="Frames", xscale="log")
     axes["redrawn"].scatter(frames["reconstruction_error"], frames["l2"], s=4, alpha=0.4)
     axes["redrawn"].set(xlabel="Reconstruction error", ylabel="L2", visible=examination.reconstructions is not None)

@@ -9,17 +9,29 @@ import numpy as np
 from unposed.template.tracking.sighting import Sighting
 from unposed.video.frames import Frame
 
-CLEAR = 0.96  # a score that objects do not reach
-_SHARES, _BARS = (0.12, 0.6), (0.93, 0.72)
+# A frame has many more small squares than large, and so more chance likenesses. These are the scores
+# needed by a square whose side is at most, and at least, these shares of the frame's.
+_SHARES = (0.18, 0.6)
+_PLAUSIBLE = (0.9, 0.65)
+_CLEAR = (0.985, 0.86)
 _SMALLEST_SQUARE = 40  # pixels
 _STIR_SECONDS, _STIR_LEVELS = 0.4, 14
 
 
-def bar(sighting: Sighting, frame: Frame) -> float:
-    """The score that a sighting needs. A frame has many more small squares than large, so more chance likenesses."""
+def plausible(sighting: Sighting, frame: Frame, slack: float = 0.0) -> bool:
+    """Whether this is worth following."""
+    return _passes(sighting, frame, _PLAUSIBLE, slack)
+
+
+def clear(sighting: Sighting, frame: Frame) -> bool:
+    """Whether this scores higher than objects do."""
+    return _passes(sighting, frame, _CLEAR, 0.0)
+
+
+def _passes(sighting: Sighting, frame: Frame, scores: tuple[float, float], slack: float) -> bool:
     side = sighting.next_square[2]
-    share = side / max(frame.rgb.shape[:2])
-    return float(np.interp(np.log(share), np.log(_SHARES), _BARS)) if side >= _SMALLEST_SQUARE else np.inf
+    needed = np.interp(np.log(side / max(frame.rgb.shape[:2])), np.log(_SHARES), scores)
+    return bool(side >= _SMALLEST_SQUARE and sighting.score >= needed - slack)
 
 
 class Stirring:
@@ -36,8 +48,9 @@ class Stirring:
         return bool((change > _STIR_LEVELS).mean() > 0.2)
 
 
-def convincing(scores: np.ndarray, bars: np.ndarray, stirred: np.ndarray, clip_length: int) -> bool:
-    """Whether a stretch of track, with these values for each frame, was a body."""
+def convincing(was_clear: np.ndarray, was_plausible: np.ndarray, stirred: np.ndarray, clip_length: int) -> bool:
+    """Whether a stretch of track, with these verdicts on each frame, was a body."""
     least = min(3, clip_length)
-    clear = (scores >= CLEAR).sum() >= max(least, 0.05 * len(scores))
-    return bool(clear or ((scores >= bars).sum() >= max(least, 0.3 * len(scores)) and stirred.mean() > 0.5))
+    if was_clear.sum() >= max(least, 0.1 * len(stirred)):
+        return True
+    return bool(was_plausible.sum() >= max(least, 0.3 * len(stirred)) and stirred.mean() > 0.5)

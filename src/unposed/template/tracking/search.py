@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from unposed.template.reader import Reader
-from unposed.template.tracking.evidence import bar
+from unposed.template.tracking.evidence import plausible
 from unposed.template.tracking.sighting import Sighting, look, settle
 from unposed.video.frames import Frame
 
@@ -36,10 +36,10 @@ def search(reader: Reader, frame: Frame, thorough: bool, near: np.ndarray | None
     frames = [frame] * len(candidates)
     candidates = settle(reader, frames, candidates, rounds=4, least_score=_PROMISING, tolerance=0.08)
     # A body holds up when it is mirrored; a chance likeness seldom does.
-    likely = [seen.next_square for seen in candidates if seen.score >= bar(seen, frame) - 0.1]
-    checked = look(reader, frames[: len(likely)], likely, mirror=True)
+    likely = [seen.next_square for seen in candidates if plausible(seen, frame, slack=0.1)]
+    checked = look(reader, frames[: len(likely)], likely, mirror="both")
     return _distinct(
-        sorted((seen for seen in checked if seen.score >= bar(seen, frame)), key=lambda seen: -prominence(seen))
+        sorted((seen for seen in checked if plausible(seen, frame)), key=lambda seen: -prominence(seen))
     )
 
 

@@ -2,34 +2,49 @@
 
 import numpy as np
 
-_EVIDENCE_PER_SECOND = 12.0  # neighbouring frames repeat one another's mistakes
+from unposed.skeleton import Skeleton
+
+_EVIDENCE_PER_SECOND = 3.0  # neighbouring frames repeat one another's mistakes
 _STRONGEST_ODDS = 4.0
 _JUMP_COST = 120.0  # for a joint that moves one body's extent between frames
-_DEAREST_SWAP = 25.0
+_TEARING = (0.0, 8.0, 12.0)  # added odds against swapping the whole body, one limb, and one pair
 
 
 def hold_sides(
-    xy: np.ndarray, confidence: np.ndarray, odds: np.ndarray, pairs: np.ndarray, scale: np.ndarray, fps: float
+    skeleton: Skeleton, xy: np.ndarray, confidence: np.ndarray, odds: np.ndarray, scale: np.ndarray, fps: float
 ) -> np.ndarray:
-    """(frames, joints) order that names each mirror pair as its whole track suggests.
+    """(frames, joints) order that names each mirror pair as the whole track suggests.
 
-    A pair is swapped in those frames where that saves more in sudden jumps than the network's
-    ``odds`` (frames, pairs) are worth. ``scale`` (frames,) is the body's extent in the units of ``xy``.
+    Sides are swapped in those frames where that saves more in sudden jumps than the network's ``odds``
+    (frames, pairs) are worth: first for the whole body, then for each limb, then for each pair.
+    ``scale`` (frames,) is the body's extent in the units of ``xy``.
     """
-    points, trust = xy[:, pairs], confidence[:, pairs]
-
-    def jumps(earlier: np.ndarray, earlier_trust: np.ndarray) -> np.ndarray:
-        distance = np.linalg.norm(points[1:] - earlier, axis=-1) / scale[1:, None, None]
-        return distance.sum(axis=-1) * np.minimum(trust[1:], earlier_trust).min(axis=-1)
-
-    crossing = jumps(points[:-1, :, ::-1], trust[:-1]) - jumps(points[:-1], trust[:-1])
+    pairs = skeleton.pair_indices(skeleton.mirror_pairs)
+    points, trust = xy[:, pairs], confidence[:, pairs].min(axis=-1)
+    kept, crossed = (
+        np.linalg.norm(points[1:] - before, axis=-1).sum(axis=-1) for before in (points[:-1], points[:-1, :, ::-1])
+    )
     # At a low frame rate a limb can truly be anywhere by the next frame.
-    change_cost = np.clip(_JUMP_COST * crossing, -_DEAREST_SWAP, _DEAREST_SWAP) * min(1.0, fps / 25)
-    swap_cost = np.clip(odds, -_STRONGEST_ODDS, _STRONGEST_ODDS) * min(1.0, _EVIDENCE_PER_SECOND / fps)
-    swapped = cheapest_states(swap_cost, change_cost)
-    order = np.tile(np.arange(xy.shape[1]), (len(xy), 1))
-    order[:, pairs] = np.where(swapped[..., None], pairs[:, ::-1], pairs)
+    jump = _JUMP_COST * min(1.0, fps / 25) * (crossed - kept) / scale[1:, None] * np.minimum(trust[1:], trust[:-1])
+    odds = np.clip(odds, -_STRONGEST_ODDS, _STRONGEST_ODDS)
+
+    signs = np.ones(odds.shape)
+    for groups, tearing in zip((np.ones((len(pairs), 1)), _limbs(skeleton), np.eye(len(pairs))), _TEARING, strict=True):
+        swap_cost = ((odds * signs) @ groups + tearing) * min(1.0, _EVIDENCE_PER_SECOND / fps)
+        signs *= 1 - 2 * cheapest_states(swap_cost, (jump * signs[1:] * signs[:-1]) @ groups) @ groups.T
+    order = np.tile(np.arange(len(skeleton)), (len(xy), 1))
+    order[:, pairs] = np.where(signs[..., None] < 0, pairs[:, ::-1], pairs)
     return order
+
+
+def _limbs(skeleton: Skeleton) -> np.ndarray:
+    """(pairs, limbs): 1 for the mirror pairs that bones join into one chain."""
+    limb = {left: left for left, _ in skeleton.mirror_pairs}
+    for start, end in skeleton.bones:
+        if start in limb and end in limb:
+            limb = {joint: limb[start] if own == limb[end] else own for joint, own in limb.items()}
+    names = np.array(list(limb.values()))
+    return (names[:, None] == np.unique(names)).astype(float)
 
 
 def cheapest_states(on_cost: np.ndarray, change_cost: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ import numpy as np
 from unposed.poses import bounds
 from unposed.template.heatmaps import Reading
 from unposed.template.reader import Reader
+from unposed.template.settings import Mirror
 from unposed.video.crops import cut, to_frame
 from unposed.video.frames import Frame
 
@@ -50,14 +51,16 @@ class Sighting:
 
 
 def look(
-    reader: Reader, frames: Sequence[Frame], squares: Sequence[np.ndarray], mirror: bool = False
+    reader: Reader, frames: Sequence[Frame], squares: Sequence[np.ndarray], mirror: Mirror = "never"
 ) -> list[Sighting]:
     """Read one square (centre x, centre y, side) of each frame, in one batch."""
     if not frames:
         return []
     crops = np.stack([cut(frame.rgb, square, reader.side) for frame, square in zip(frames, squares, strict=True)])
     placed = np.array(squares)
-    reading = reader.read(crops, mirror)
+    reading = reader.read(
+        crops, np.array([frame.index % 2 == 1 for frame in frames]) if mirror == "alternate" else mirror == "both"
+    )
     reading = replace(reading, xy=to_frame(reading.xy, placed, reader.side))
     better = _reframe(reading, placed, reader.skeleton.pair_indices(reader.skeleton.bones), frames[0].rgb.shape[1::-1])
     return [Sighting(placed[index], reading[index], better[index]) for index in range(len(placed))]
@@ -70,7 +73,7 @@ def settle(
     rounds: int,
     least_score: float,
     tolerance: float,
-    mirror: bool = False,
+    mirror: Mirror = "never",
 ) -> list[Sighting]:
     """Look again wherever a promising sighting was badly framed, up to ``rounds`` times."""
     sightings = list(sightings)

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.linalg import solveh_banded
 
-_CUT_OFF_HERTZ = 2.5  # for a joint at rest
-_BRISK = 3.0  # acceleration, in body extents per second squared, past which smoothing gives way
+_CUT_OFF_HERTZ = 2.8  # for a joint at rest
+_BRISK = 1.5  # acceleration, in body extents per second squared, past which smoothing gives way
 _OUTLIER = 0.04  # of the body's extent
 
 

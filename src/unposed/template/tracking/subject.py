@@ -6,7 +6,7 @@ import numpy as np
 
 from unposed.poses import bounds
 from unposed.skeleton import Skeleton
-from unposed.template.tracking.evidence import CLEAR
+from unposed.template.tracking.evidence import clear
 from unposed.template.tracking.sighting import Sighting
 from unposed.video.frames import Frame
 
@@ -47,12 +47,12 @@ class Subject:
 
     def remember(self, frame: Frame, sighting: Sighting) -> None:
         """Only a clear sighting settles who the subject is, since another may be of an object."""
-        if sighting.score >= CLEAR:
+        if clear(sighting, frame):
             self._last = self._likeness(frame, sighting)
 
     def note_others(self, frame: Frame, bodies: list[Sighting], subject: Sighting) -> None:
         others = [body for body in bodies if not body.same_body(subject)]
-        self.has_company |= any(body.score >= CLEAR for body in others)
+        self.has_company |= any(clear(body, frame) for body in others)
         self._others = ([self._likeness(frame, body) for body in others] + self._others)[:_MOST_OTHERS]
 
     def choose(self, frame: Frame, bodies: list[Sighting]) -> Sighting | None:

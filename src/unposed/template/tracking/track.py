@@ -3,12 +3,13 @@
 from itertools import groupby
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 
 from unposed.models import checked_frames, closing_notes
-from unposed.poses import Poses, frame_rate, runs
+from unposed.poses import Poses, runs
 from unposed.template.reader import Reader
 from unposed.template.settings import TrackingSettings
-from unposed.template.tracking.evidence import Stirring, bar, convincing
+from unposed.template.tracking.evidence import Stirring, clear, convincing, plausible
 from unposed.template.tracking.sides import hold_sides
 from unposed.template.tracking.sighting import FILL, Sighting
 from unposed.template.tracking.smoothing import smooth
@@ -20,6 +21,7 @@ from unposed.video.frames import Footage, Frame
 
 LONGEST_SIDE = 1920  # larger frames are shrunk to this as they are decoded
 _IN_VIEW = 0.5
+_GUESSING, _GUESSING_SECONDS = 0.35, 3.0
 
 
 def track(
@@ -27,7 +29,6 @@ def track(
 ) -> Poses:
     """One person's joints in every frame of the footage."""
     skeleton = reader.skeleton
-    pairs = skeleton.pair_indices(skeleton.mirror_pairs)
     subject = Subject(skeleton, person_at)
     tracker = Tracker(reader, subject, settings.mirror)
     detector = CutDetector()
@@ -38,7 +39,7 @@ def track(
             cuts.append(frame.index)
         return len(cuts)
 
-    sightings, stirring = _Sightings(len(skeleton), len(pairs)), Stirring()
+    sightings, stirring = _Sightings(len(skeleton), len(skeleton.mirror_pairs)), Stirring()
     for _, shot in groupby(checked_frames(footage, LONGEST_SIDE, person_at), shot_of):
         for frame, seen in tracker.follow(shot):
             sightings.add(frame, seen, seen is not None and stirring(frame, seen))
@@ -48,15 +49,15 @@ def track(
     poses = Poses(
         skeleton, times.copy(), np.full(xy.shape, np.nan), np.zeros(confidence.shape), frame.size, tuple(cuts)
     )
-    for run in runs(table["score"] > 0, poses.shots):
-        if not convincing(table["score"][run], table["bar"][run], table["stirred"][run], len(poses)):
+    for run in runs(table["extent"] > 0, poses.shots):
+        if not convincing(table["clear"][run], table["plausible"][run], table["stirred"][run], len(poses)):
             continue
-        order = hold_sides(xy[run], confidence[run], table["side_odds"][run], pairs, extents[run], frame_rate(times))
+        order = hold_sides(skeleton, xy[run], confidence[run], table["side_odds"][run], extents[run], poses.fps)
         frames = np.arange(run.start, run.stop)[:, None]
         placed, trust = xy[frames, order], confidence[frames, order]
         if settings.smooth:
             placed = smooth(placed, trust, times[run], float(np.median(extents[run])))
-        shown = (table["in_view"][frames, order] >= _IN_VIEW) & inside(placed, frame.size)
+        shown = _seen(table["in_view"][frames, order], trust, poses.fps) & inside(placed, frame.size)
         poses.xy[run] = np.where(shown[..., None], placed, np.nan)
         poses.confidence[run] = trust * shown
 
@@ -66,11 +67,17 @@ def track(
     return closing_notes(poses, footage, person_at)
 
 
+def _seen(in_view: np.ndarray, confidence: np.ndarray, fps: float) -> np.ndarray:
+    """(frames, joints): in the crop, and not merely guessed at for seconds on end, as legs under a desk are."""
+    usual = uniform_filter1d(confidence, max(1, round(_GUESSING_SECONDS * fps)), axis=0)
+    return (in_view >= _IN_VIEW) & (usual >= _GUESSING)
+
+
 class _Sightings:
     """A few hundred bytes for each frame, in full-frame pixels; zeros where nobody was seen."""
 
     def __init__(self, joints: int, pairs: int) -> None:
-        scalars = [(name, "f8") for name in ("time", "score", "bar", "stirred", "extent")]
+        scalars = [("time", "f8"), ("extent", "f8"), ("clear", "?"), ("plausible", "?"), ("stirred", "?")]
         vectors = [("xy", "f8", (joints, 2)), ("confidence", "f4", (joints,)), ("in_view", "f4", (joints,))]
         self._layout = np.dtype([*scalars, *vectors, ("side_odds", "f4", (pairs,))])
         self._rows = bytearray()
@@ -80,7 +87,7 @@ class _Sightings:
         row["time"] = frame.time
         if seen is not None:
             reading, extent = seen.reading, FILL * seen.square[2] * frame.size[0] / frame.rgb.shape[1]
-            verdict = (seen.score, bar(seen, frame), stirred, extent)
+            verdict = (extent, clear(seen, frame), plausible(seen, frame), stirred)
             row[0] = (
                 frame.time,
                 *verdict,

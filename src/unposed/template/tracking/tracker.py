@@ -7,7 +7,8 @@ from itertools import islice
 import numpy as np
 
 from unposed.template.reader import Reader
-from unposed.template.tracking.evidence import CLEAR
+from unposed.template.settings import Mirror
+from unposed.template.tracking.evidence import clear
 from unposed.template.tracking.search import prominence, search
 from unposed.template.tracking.sighting import Sighting, look, settle
 from unposed.template.tracking.subject import Subject
@@ -16,6 +17,7 @@ from unposed.video.frames import Frame
 KEPT = 0.45  # the score below which a followed person counts as lost
 _BATCH = 8  # frames that are cropped from one estimate of the person's motion
 _BATCH_SECONDS = 0.35
+_ALTERNATE_SECONDS = 0.045
 _SEARCH_SECONDS = 0.3
 _THOROUGH_EVERY = 4  # searches
 _BACKLOG = 32  # frames kept, to follow a newly found person backwards through
@@ -43,7 +45,7 @@ class _Queue(Iterator[Frame]):
 class Tracker:
     """Follows one subject through the shots of one clip. Memory does not grow with the clip."""
 
-    def __init__(self, reader: Reader, subject: Subject, mirror: bool) -> None:
+    def __init__(self, reader: Reader, subject: Subject, mirror: Mirror) -> None:
         self.reader, self.subject, self.mirror = reader, subject, mirror
         self._surveyed = 0.0
 
@@ -51,9 +53,9 @@ class Tracker:
         """Yield every frame of one shot in order, with the subject's sighting or None."""
         frames = _Queue(shot)
         while start := (yield from self._find(frames)):
-            proven = start[1].score >= CLEAR
+            proven = clear(start[1], start[0])
             for frame, sighting in self._pursue(start, frames):
-                proven |= sighting.score >= CLEAR
+                proven |= clear(sighting, frame)
                 if frame.index % _BATCH == 0:
                     self.subject.remember(frame, sighting)
                 outdone = self._survey(frame, sighting, proven)
@@ -90,8 +92,14 @@ class Tracker:
         size = 2
         while batch := frames.peek(size):
             squares = [last.next_square + velocity * ahead for ahead in range(1, len(batch) + 1)]
-            sightings = look(self.reader, batch, squares, self.mirror)
-            sightings = settle(self.reader, batch, sightings, 2, least_score=0.25, tolerance=0.13, mirror=self.mirror)
+            # Frames far apart in time cannot be averaged, so each gets both readings.
+            mirror = (
+                "both"
+                if self.mirror == "alternate" and abs(batch[0].time - frame.time) > _ALTERNATE_SECONDS
+                else self.mirror
+            )
+            sightings = look(self.reader, batch, squares, mirror)
+            sightings = settle(self.reader, batch, sightings, 2, least_score=0.25, tolerance=0.13, mirror=mirror)
             kept = next((count for count, seen in enumerate(sightings) if seen.score < KEPT), len(sightings))
             if kept == 0:
                 return
@@ -112,7 +120,7 @@ class Tracker:
         bodies = search(self.reader, frame, thorough=False)
         if not proven:
             # A track that has never been clear may be of an object, and must not hide a person who walks in.
-            better = [body for body in bodies if body.score >= CLEAR and prominence(body) > prominence(sighting)]
+            better = [body for body in bodies if clear(body, frame) and prominence(body) > prominence(sighting)]
             if (chosen := self.subject.choose(frame, better)) and not chosen.same_body(sighting):
                 return True
         self.subject.note_others(frame, bodies, sighting)
