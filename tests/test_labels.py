@@ -56,6 +56,7 @@ def test_a_saved_file_reads_as_the_clean_one(tmp_path, content):
         (CLEAN.replace("é,1,", "é,1e12,"), "row 3: the frame must be"),
         (CLEAN.replace("é,1,", "é,0,"), "row 3: frame 0 of café is labelled twice"),
         (CLEAN.replace("5,6", "5,"), "row 3: nose has only one"),
+        ("clip,frame,box_x1,box_y1,box_x2,box_y2,a_x,a_y\nc,0,,1,5,5,2,2\n", "row 2: the box lacks"),
         (CLEAN.replace("nose_y", "nose_z"), "nose_y is missing"),
         (CLEAN.replace("nose", "left_wrist"), "appears twice"),
         (CLEAN.replace("1200.5", "1200,5"), "row 3: has 7 cells"),

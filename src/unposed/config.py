@@ -51,8 +51,15 @@ class Settings(BaseModel):
         """Validate a YAML file."""
         try:
             values = yaml.safe_load(path.read_bytes())
-        except (OSError, yaml.YAMLError) as error:
-            raise UnposedError(f"{path}: {error}") from None
+        except OSError as error:
+            raise UnposedError(f"{path}: {error.strerror}") from None
+        except yaml.MarkedYAMLError as error:
+            line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+            raise UnposedError(
+                f"{path}{line}: {error.problem}. YAML takes only plain spaces between its parts."
+            ) from None
+        except yaml.YAMLError as error:
+            raise UnposedError(f"{path}: not a YAML file in UTF-8 ({error})") from None
         return cls.parse(values, path)
 
 

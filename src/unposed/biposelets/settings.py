@@ -19,7 +19,7 @@ class Detection(Settings):
     varied: bool = True  # spread the candidates over the places of the tree's leaves
     offsets: bool = True  # use them, if the network learnt them
     stitching: bool = True
-    stitching_weight: PositiveFloat = 10.0  # of a candidate's cost against the distance between poses
+    stitching_weight: PositiveFloat = 1.0  # of a candidate's cost against the distance between poses
     stitching_in_scales: bool = True  # measure that distance in the pair's scales, not in pixels
 
 
@@ -94,7 +94,7 @@ class BiposeletSettings(Settings):
     scale_factor: PositiveFloat = 1.15
     labelled_crop: bool = False  # the thesis's protocol: test pairs are cropped and scaled by their labels
     learning_rate: PositiveFloat = 1.5e-3
-    loop: LoopSettings = LoopSettings(steps=1200, batch_size=16)
+    loop: LoopSettings = LoopSettings(steps=800, batch_size=16)
     examples: Examples = Examples()
     svm: SvmSettings = SvmSettings()
     detection: Detection = Detection()

@@ -35,6 +35,8 @@ def read_labels(path: str | Path) -> Labels:
         raise UnposedError(f"{labels.place(halves[0, 0])}: {labels.joints[halves[0, 1]]} has only one of x and y")
     if (inverted := np.flatnonzero((labels.boxes[:, 2:] < labels.boxes[:, :2]).any(axis=1))).size:
         raise UnposedError(f"{labels.place(inverted[0])}: the box's second corner is left of or above its first")
+    if (partial := np.flatnonzero(np.isnan(labels.boxes).sum(axis=1) % 4)).size:
+        raise UnposedError(f"{labels.place(partial[0])}: the box lacks some of its four numbers")
     return _once_each(labels)
 
 

@@ -122,7 +122,7 @@ def _cells(path: Path, text: str, separator: str, skipped: int, width: int) -> p
                 raise UnposedError(
                     f"{path}, row {skipped + reader.line_num}: has {len(row)} cells, and the header {width}"
                 )
-            if "".join(row).strip() and not (len(row) == 1 and row[0].startswith("#")):
+            if "".join(row).strip() and not (len(row) == 1 and row[0].startswith(("#", "```"))):
                 rows.append((row + [""] * width)[:width])
                 numbers.append(skipped + reader.line_num)
             if len(rows) == 20_000:  # Python strings take ten times the room of a column

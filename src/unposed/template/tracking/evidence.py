@@ -17,6 +17,8 @@ _CLEAR = (0.985, 0.86)
 _SMALLEST_SQUARE = 40  # pixels
 _STIR_SECONDS, _STIR_LEVELS = 0.4, 14
 
+VERDICTS = ("clear", "plausible", "stirred", "large")
+
 
 def plausible(sighting: Sighting, frame: Frame, slack: float = 0.0) -> bool:
     """Whether this is worth following."""
@@ -26,6 +28,12 @@ def plausible(sighting: Sighting, frame: Frame, slack: float = 0.0) -> bool:
 def clear(sighting: Sighting, frame: Frame) -> bool:
     """Whether this scores higher than objects do."""
     return _passes(sighting, frame, _CLEAR, 0.0)
+
+
+def judge(sighting: Sighting, frame: Frame, stirred: bool) -> tuple[bool, ...]:
+    """The ``VERDICTS`` on one sighting."""
+    large = sighting.next_square[2] > _SHARES[1] * min(frame.rgb.shape[:2])
+    return clear(sighting, frame), plausible(sighting, frame), stirred, large
 
 
 def _passes(sighting: Sighting, frame: Frame, scores: tuple[float, float], slack: float) -> bool:
@@ -48,9 +56,19 @@ class Stirring:
         return bool((change > _STIR_LEVELS).mean() > 0.2)
 
 
-def convincing(was_clear: np.ndarray, was_plausible: np.ndarray, stirred: np.ndarray, clip_length: int) -> bool:
-    """Whether a stretch of track, with these verdicts on each frame, was a body."""
+def convincing(stretches: list[np.ndarray], clip_length: int) -> list[bool]:
+    """Which stretches of one clip's track were a body, given each frame's ``VERDICTS``.
+
+    A stretch must often be clear; or else plausible and moving. A small object moves too when it is
+    handled, so small stretches count only if the clip's doubtful ones move on the whole.
+    """
     least = min(3, clip_length)
-    if was_clear.sum() >= max(least, 0.1 * len(stirred)):
-        return True
-    return bool(was_plausible.sum() >= max(least, 0.3 * len(stirred)) and stirred.mean() > 0.5)
+    proven = [bool(frames["clear"].sum() >= max(least, 0.15 * len(frames))) for frames in stretches]
+    doubtful = [frames["stirred"] for frames, sure in zip(stretches, proven, strict=True) if not sure]
+    lively = bool(doubtful) and np.concatenate(doubtful).mean() > 0.5
+
+    def moving_body(frames: np.ndarray) -> bool:
+        often = frames["plausible"].sum() >= max(least, 0.15 * len(frames))
+        return bool(often and frames["stirred"].mean() > 0.5 and (lively or frames["large"].mean() > 0.5))
+
+    return [sure or moving_body(frames) for frames, sure in zip(stretches, proven, strict=True)]

@@ -38,9 +38,7 @@ def search(reader: Reader, frame: Frame, thorough: bool, near: np.ndarray | None
     # A body holds up when it is mirrored; a chance likeness seldom does.
     likely = [seen.next_square for seen in candidates if plausible(seen, frame, slack=0.1)]
     checked = look(reader, frames[: len(likely)], likely, mirror="both")
-    return _distinct(
-        sorted((seen for seen in checked if plausible(seen, frame)), key=lambda seen: -prominence(seen))
-    )
+    return _distinct(sorted((seen for seen in checked if plausible(seen, frame)), key=lambda seen: -prominence(seen)))
 
 
 def prominence(sighting: Sighting) -> float:

@@ -1,27 +1,25 @@
 """From footage to finished poses: follow, name the sides, smooth, and drop what was not seen."""
 
-from itertools import groupby
+from itertools import compress, groupby
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
 
 from unposed.models import checked_frames, closing_notes
 from unposed.poses import Poses, runs
 from unposed.template.reader import Reader
 from unposed.template.settings import TrackingSettings
-from unposed.template.tracking.evidence import Stirring, clear, convincing, plausible
+from unposed.template.tracking.evidence import VERDICTS, Stirring, convincing, judge
 from unposed.template.tracking.sides import hold_sides
 from unposed.template.tracking.sighting import FILL, Sighting
 from unposed.template.tracking.smoothing import smooth
 from unposed.template.tracking.subject import Subject
 from unposed.template.tracking.tracker import Tracker
+from unposed.template.tracking.visibility import visible
 from unposed.video.crops import inside
 from unposed.video.cuts import CutDetector
 from unposed.video.frames import Footage, Frame
 
 LONGEST_SIDE = 1920  # larger frames are shrunk to this as they are decoded
-_IN_VIEW = 0.5
-_GUESSING, _GUESSING_SECONDS = 0.35, 3.0
 
 
 def track(
@@ -49,15 +47,14 @@ def track(
     poses = Poses(
         skeleton, times.copy(), np.full(xy.shape, np.nan), np.zeros(confidence.shape), frame.size, tuple(cuts)
     )
-    for run in runs(table["extent"] > 0, poses.shots):
-        if not convincing(table["clear"][run], table["plausible"][run], table["stirred"][run], len(poses)):
-            continue
+    stretches = runs(extents > 0, poses.shots)
+    for run in compress(stretches, convincing([table[run] for run in stretches], len(poses))):
         order = hold_sides(skeleton, xy[run], confidence[run], table["side_odds"][run], extents[run], poses.fps)
         frames = np.arange(run.start, run.stop)[:, None]
         placed, trust = xy[frames, order], confidence[frames, order]
         if settings.smooth:
             placed = smooth(placed, trust, times[run], float(np.median(extents[run])))
-        shown = _seen(table["in_view"][frames, order], trust, poses.fps) & inside(placed, frame.size)
+        shown = visible(skeleton, table["in_view"][frames, order], trust, poses.fps) & inside(placed, frame.size)
         poses.xy[run] = np.where(shown[..., None], placed, np.nan)
         poses.confidence[run] = trust * shown
 
@@ -67,17 +64,11 @@ def track(
     return closing_notes(poses, footage, person_at)
 
 
-def _seen(in_view: np.ndarray, confidence: np.ndarray, fps: float) -> np.ndarray:
-    """(frames, joints): in the crop, and not merely guessed at for seconds on end, as legs under a desk are."""
-    usual = uniform_filter1d(confidence, max(1, round(_GUESSING_SECONDS * fps)), axis=0)
-    return (in_view >= _IN_VIEW) & (usual >= _GUESSING)
-
-
 class _Sightings:
     """A few hundred bytes for each frame, in full-frame pixels; zeros where nobody was seen."""
 
     def __init__(self, joints: int, pairs: int) -> None:
-        scalars = [("time", "f8"), ("extent", "f8"), ("clear", "?"), ("plausible", "?"), ("stirred", "?")]
+        scalars = [("time", "f8"), ("extent", "f8"), *((name, "?") for name in VERDICTS)]
         vectors = [("xy", "f8", (joints, 2)), ("confidence", "f4", (joints,)), ("in_view", "f4", (joints,))]
         self._layout = np.dtype([*scalars, *vectors, ("side_odds", "f4", (pairs,))])
         self._rows = bytearray()
@@ -87,7 +78,7 @@ class _Sightings:
         row["time"] = frame.time
         if seen is not None:
             reading, extent = seen.reading, FILL * seen.square[2] * frame.size[0] / frame.rgb.shape[1]
-            verdict = (extent, clear(seen, frame), plausible(seen, frame), stirred)
+            verdict = (extent, *judge(seen, frame, stirred))
             row[0] = (
                 frame.time,
                 *verdict,

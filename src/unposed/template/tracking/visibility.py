@@ -1,0 +1,28 @@
+"""Which joints of a track to report, and which to leave empty."""
+
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+
+from unposed.skeleton import Skeleton
+
+_SECONDS = 3.0
+_GUESSING, _SURE, _CERTAIN = 0.3, 0.7, 0.9  # confidences
+
+
+def visible(skeleton: Skeleton, in_view: np.ndarray, confidence: np.ndarray, fps: float) -> np.ndarray:
+    """(frames, joints) from the network's two probabilities of that shape.
+
+    Shown only a torso, the network makes legs of whatever is nearby. So a joint needs more confidence
+    if it keeps slipping out of view, and more still if no chain of bones in view joins it to the body.
+    """
+    usual, usually_in_view = uniform_filter1d([confidence, in_view], max(1, round(_SECONDS * fps)), axis=1)
+    steady = (in_view >= 0.5) & np.where(usually_in_view > 0.8, usual >= _GUESSING, confidence >= _SURE)
+    links = np.eye(len(skeleton))
+    starts, ends = skeleton.pair_indices(skeleton.bones).T
+    links[starts, ends] = links[ends, starts] = 1
+    passable = steady | ((in_view >= 0.5) & (usually_in_view > 0.8))
+    joined = passable & (np.maximum(usual, confidence) >= _CERTAIN)
+    joined[np.arange(len(joined)), (confidence * passable).argmax(axis=1)] = True
+    for _ in skeleton.bones:
+        joined = passable & (joined @ links > 0)
+    return steady & joined
