@@ -1,5 +1,8 @@
 """The default recipe's training, its guard, and ``unposed train``."""
 
+import shutil
+import signal
+
 import numpy as np
 import pytest
 import torch
@@ -9,6 +12,7 @@ import unposed
 from unposed.evaluation import metrics
 from unposed.template.adaptation.cropping import plan_crops
 from unposed.template.adaptation.flow import carry
+from unposed.template.adaptation.lessons import Lessons
 from unposed.template.body import BODIES, Template
 from unposed.template.figures.painter import Painter
 from unposed.template.settings import AdaptationSettings, StarterSettings
@@ -48,6 +52,30 @@ def test_the_guard_keeps_the_starter_when_training_does_harm(clip, tmp_path, sta
     assert "figures fell" in model.card.training["guard"]["objections"][0]
     assert same_weights(unposed.load_model(tmp_path / "model"), starter)
     assert "this is the starter, unchanged" in (tmp_path / "model" / "report.html").read_text()
+
+
+def test_interrupted_training_resumes_to_the_same_model_unless_its_settings_changed(clip, tmp_path, monkeypatch):
+    steps, teach = [], Lessons.__call__
+
+    def interrupt_once(lessons, draw):
+        steps.append(draw.step)
+        if len(steps) == 3:
+            signal.raise_signal(signal.SIGINT)
+        return teach(lessons, draw)
+
+    def train(name, rate=1e-4):
+        settings = {"learning_rate": rate, "guard": False, "loop": {"steps": 6, "batch_size": 4}}
+        return unposed.train(clip, tmp_path / name, settings=settings)
+
+    whole = train("whole")
+    monkeypatch.setattr(Lessons, "__call__", interrupt_once)
+    with pytest.raises(KeyboardInterrupt):
+        train("resumed")
+    assert not (tmp_path / "resumed").exists()
+    shutil.copytree(tmp_path / ".resumed.work", tmp_path / ".changed.work")
+    assert same_weights(train("resumed"), whole)
+    train("changed", rate=2e-4)
+    assert steps.count(0) == 2
 
 
 def test_figures_teach_a_new_body_from_nothing():

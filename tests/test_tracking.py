@@ -86,6 +86,12 @@ def test_a_cut_is_noticed_and_the_person_is_found_again(starter):
     assert np.abs(poses.joint("pelvis")[20:] - truth.joint("pelvis")).max() < 10
 
 
+def test_a_skeleton_needs_neither_bones_nor_mirror_pairs(starter):
+    bare = starter.card.model_copy(update={"skeleton": Skeleton(joints=starter.skeleton.joints)})
+    frames, truth = filmed()
+    assert pdj(unposed.predict(frames, type(starter)(bare, starter.network)), truth) > 60
+
+
 def _best_logits(joints):
     """The logits at which the loss is least: its gradient is the softmax less the target."""
     logits = torch.zeros(*joints.shape[:2], 32 * 32 + 1, requires_grad=True)

@@ -8,6 +8,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from unposed.errors import UnposedError
 
+_MAX_BYTES = 1 << 20
+
 
 class Settings(BaseModel):
     """Immutable, validated settings in which an unknown key is an error."""
@@ -50,6 +52,8 @@ class Settings(BaseModel):
     def read(cls, path: Path) -> Self:
         """Validate a YAML file."""
         try:
+            if path.stat().st_size > _MAX_BYTES:
+                raise UnposedError(f"{path}: is past the limit of 1 MB for a settings file")
             values = yaml.safe_load(path.read_bytes())
         except OSError as error:
             raise UnposedError(f"{path}: {error.strerror}") from None

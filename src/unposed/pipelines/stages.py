@@ -1,6 +1,7 @@
 """Writing a pipeline as a table of its DVC stages."""
 
 from collections.abc import Callable
+from functools import partial, update_wrapper
 from typing import Any
 
 from kedro.pipeline import Node, Pipeline
@@ -11,11 +12,12 @@ Stages = dict[str, list[tuple[Callable[..., Any], list[str], str | list[str]]]]
 
 def staged(stages: Stages) -> Pipeline:
     """Each node is named after its function and tagged with its stage."""
-    return Pipeline(
-        Node(function, inputs, outputs, name=getattr(function, "func", function).__name__, tags=stage)
-        for stage, nodes in stages.items()
-        for function, inputs, outputs in nodes
-    )
+    return Pipeline([_node(*node, stage) for stage, nodes in stages.items() for node in nodes])
+
+
+def _node(function: Callable[..., Any], inputs: list[str], outputs: str | list[str], stage: str) -> Node:
+    named = update_wrapper(function, function.func) if isinstance(function, partial) else function
+    return Node(named, inputs, outputs, name=named.__name__, tags=stage)
 
 
 def within(namespace: str, pipeline: Pipeline, shared: set[str]) -> Pipeline:
