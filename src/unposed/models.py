@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import nn
 
 from unposed.errors import UnposedError
@@ -64,7 +64,8 @@ class Model(ABC):
         }
         with atomic(folder) as draft:
             draft.mkdir()
-            save_file(weights, draft / WEIGHTS)
+            # save_file would make the file private to its owner, and hide a full disk in an error of its own.
+            (draft / WEIGHTS).write_bytes(save(weights))
             (draft / CARD).write_text(self.card.model_dump_json(indent=1) + "\n", encoding="utf-8")
 
 

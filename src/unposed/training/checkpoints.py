@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from pydantic import BaseModel
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import nn
 from torch.optim import Optimizer
 
@@ -56,7 +56,7 @@ class Checkpoint:
                 tensors |= {f"optimizer{number}/{index}/{name}": tensor for name, tensor in state.items()}
         metadata = {"fingerprint": self.fingerprint, "position": json.dumps(asdict(position))}
         with atomic(self.path) as draft:
-            save_file({name: tensor.contiguous() for name, tensor in tensors.items()}, draft, metadata)
+            draft.write_bytes(save({name: tensor.contiguous() for name, tensor in tensors.items()}, metadata))
 
     def restore(self, module: nn.Module, optimizers: list[Optimizer]) -> Position:
         """Load the stored state, or change nothing and return step 0 if there is none for this run."""
