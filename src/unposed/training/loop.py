@@ -57,9 +57,6 @@ class Objective(nn.Module):
         """The factor on every learning rate: a short warm-up, a plateau, and a linear decay."""
         return min(1.0, max((step + 1) / 100, 20 * share_done), 2 * (1 - share_done))
 
-    def after_step(self) -> None:
-        """Called after each update."""
-
 
 def processes() -> PartialState:
     """This process's place among those that ``torchrun`` or ``accelerate launch`` started, if any."""
@@ -78,12 +75,8 @@ class _Batches(Dataset[Batch]):
     """Each batch depends only on the seed, step and process, which makes resuming exact."""
 
     def __init__(self, source: BatchSource, settings: LoopSettings, process: int, processes: int) -> None:
-        self.source, self.settings, self.process, self.size = (
-            source,
-            settings,
-            process,
-            settings.batch_size // processes,
-        )
+        self.source, self.settings, self.process = source, settings, process
+        self.size = settings.batch_size // processes
 
     def __getitem__(self, step: int) -> Batch:
         rng = np.random.default_rng([self.settings.seed, step, self.process])
@@ -180,7 +173,6 @@ def fit(
             for optimizer in optimizers:
                 optimizer.step()
                 optimizer.zero_grad()
-            objective.after_step()
             recent.append({name: loss.detach() for name, loss in losses.items()})
 
             position.step += 1

@@ -37,7 +37,10 @@ class Subject:
         self._person_at = person_at
         self._last: _Likeness | None = None
         self._others: list[_Likeness] = []
-        self.has_company = False
+
+    @property
+    def has_company(self) -> bool:
+        return bool(self._others)
 
     def expected_at(self, frame: Frame) -> np.ndarray | None:
         """The pixel of ``frame.rgb`` at which to search with most care."""
@@ -51,8 +54,7 @@ class Subject:
             self._last = self._likeness(frame, sighting)
 
     def note_others(self, frame: Frame, bodies: list[Sighting], subject: Sighting) -> None:
-        others = [body for body in bodies if not body.same_body(subject)]
-        self.has_company |= any(clear(body, frame) for body in others)
+        others = [body for body in bodies if clear(body, frame) and not body.same_body(subject)]
         self._others = ([self._likeness(frame, body) for body in others] + self._others)[:_MOST_OTHERS]
 
     def choose(self, frame: Frame, bodies: list[Sighting]) -> Sighting | None:

@@ -78,15 +78,8 @@ class _Sightings:
         row["time"] = frame.time
         if seen is not None:
             reading, extent = seen.reading, FILL * seen.square[2] * frame.size[0] / frame.rgb.shape[1]
-            verdict = (extent, *judge(seen, frame, stirred))
-            row[0] = (
-                frame.time,
-                *verdict,
-                frame.to_full(reading.xy),
-                reading.confidence,
-                reading.in_view,
-                reading.side_odds,
-            )
+            joints = (frame.to_full(reading.xy), reading.confidence, reading.in_view, reading.side_odds)
+            row[0] = (frame.time, extent, *judge(seen, frame, stirred), *joints)
         self._rows += row.tobytes()
 
     def table(self) -> np.ndarray:

@@ -93,11 +93,8 @@ class Tracker:
         while batch := frames.peek(size):
             squares = [last.next_square + velocity * ahead for ahead in range(1, len(batch) + 1)]
             # Frames far apart in time cannot be averaged, so each gets both readings.
-            mirror = (
-                "both"
-                if self.mirror == "alternate" and abs(batch[0].time - frame.time) > _ALTERNATE_SECONDS
-                else self.mirror
-            )
+            sparse = abs(batch[0].time - frame.time) > _ALTERNATE_SECONDS
+            mirror = "both" if sparse and self.mirror == "alternate" else self.mirror
             sightings = look(self.reader, batch, squares, mirror)
             sightings = settle(self.reader, batch, sightings, 2, least_score=0.25, tolerance=0.13, mirror=mirror)
             kept = next((count for count, seen in enumerate(sightings) if seen.score < KEPT), len(sightings))
