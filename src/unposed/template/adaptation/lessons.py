@@ -18,6 +18,7 @@ from unposed.video.pairs import flip
 from unposed.video.store import FrameStore
 
 _BACKDROPS = 48
+_SEARCHING = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +45,12 @@ class Lessons:
                 )
         real_pictures, real_joints = map(np.stack, zip(*real, strict=True))
         pictures, joints = self.painter.paint(rng, max(0, draw.size - len(real)), self.side, self.backdrops)
-        taught = inside(real_joints, (self.side, self.side))
+        taught = np.isfinite(real_joints[..., 0])
+        real_joints[~inside(real_joints, (self.side, self.side))] = np.nan
         return {
             "pictures": np.concatenate([pictures, real_pictures]),
             "joints": np.concatenate([joints, real_joints], dtype=np.float32),
+            "real": np.arange(len(pictures) + len(real)) >= len(pictures),
             "weights": np.concatenate([np.ones(joints.shape[:2]), taught], dtype=np.float32),
         }
 
@@ -62,9 +65,11 @@ class Lessons:
     def _disguise(self, rng: Random, picture: np.ndarray, joints: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Make the frame harder than it was for the starter, so that there is something to learn."""
         middle = (len(picture) - 1) / 2
-        zoom = self.side / len(picture) * MARGIN * log_uniform(rng, 0.75, 1.15)
+        # A search sees bodies from too near and too far, and the network must go on coping with that.
+        zooms, drift = ((0.4, 2.0), 0.15) if rng.random() < _SEARCHING else ((0.75, 1.15), 0.04)
+        zoom = self.side / len(picture) * MARGIN * log_uniform(rng, *zooms)
         matrix: np.ndarray = cv2.getRotationMatrix2D((middle, middle), rng.normal(0, 18), zoom)
-        matrix[:, 2] += (self.side - 1) / 2 - middle + rng.normal(0, 0.04 * self.side, 2)
+        matrix[:, 2] += (self.side - 1) / 2 - middle + rng.normal(0, drift * self.side, 2)
         picture = cv2.warpAffine(picture, matrix, (self.side, self.side), borderValue=(PADDING,) * 3)
         if rng.random() < 0.4:
             cover(rng, picture)

@@ -11,6 +11,7 @@ from unposed.video.frames import Frame
 
 _PROMISING = 0.15
 _MOST_CANDIDATES = 6
+_STEP_BACK = 1.8
 _TILE_SHARES = (1.0, 0.45, 0.18)  # of the frame's longer side; the last finds bodies of about 4% of it
 _SMALLEST_TILE = 72
 
@@ -33,17 +34,24 @@ def search(reader: Reader, frame: Frame, thorough: bool, near: np.ndarray | None
     glimpses = look(reader, [frame] * (len(pointed) + len(tiles)), pointed + tiles)
     ranked = sorted(glimpses[len(pointed) :], key=lambda seen: -seen.score)
     candidates = glimpses[: len(pointed)] + _distinct([seen for seen in ranked if seen.score >= _PROMISING])
-    frames = [frame] * len(candidates)
-    candidates = settle(reader, frames, candidates, rounds=4, least_score=_PROMISING, tolerance=0.08)
+    likely = _zoom(reader, frame, candidates)
+    # Half a body can pass for a whole one, so each is also looked at from further back.
+    wider = look(reader, [frame] * len(likely), [seen.next_square * (1, 1, _STEP_BACK) for seen in likely])
+    likely += _zoom(reader, frame, wider)
     # A body holds up when it is mirrored; a chance likeness seldom does.
-    likely = [seen.next_square for seen in candidates if plausible(seen, frame, slack=0.1)]
-    checked = look(reader, frames[: len(likely)], likely, mirror="both")
-    return _distinct(sorted((seen for seen in checked if plausible(seen, frame)), key=lambda seen: -prominence(seen)))
+    checked = look(reader, [frame] * len(likely), [seen.next_square for seen in likely], mirror="both")
+    return _distinct(sorted((seen for seen in checked if plausible(seen, frame)), key=prominence, reverse=True))
+
+
+def _zoom(reader: Reader, frame: Frame, glimpses: list[Sighting]) -> list[Sighting]:
+    """Frame each glimpse properly, and keep those that may be bodies."""
+    framed = settle(reader, [frame] * len(glimpses), glimpses, rounds=4, least_score=_PROMISING, tolerance=0.08)
+    return [seen for seen in framed if plausible(seen, frame, slack=0.1)]
 
 
 def prominence(sighting: Sighting) -> float:
     """Orders bodies as a viewer would: large, whole and clear first."""
-    return float(sighting.next_square[2] ** 0.5 * sighting.score**2 * sighting.reading.confidence.mean())
+    return float(sighting.next_square[2] * sighting.score**2 * sighting.reading.confidence.mean())
 
 
 def _tile_centres(length: int, side: float) -> np.ndarray:
