@@ -15,7 +15,7 @@ from unposed.video.crops import cut, to_frame
 from unposed.video.store import FrameStore
 
 # Points by which each check may fall before the starter is kept.
-ALLOWED_FALL = {"figures": 3.0, "flow": 1.5, "sure_joints": 1.5}
+ALLOWED_FALL = {"figures": 3.0, "flow": 1.5, "places": 1.5, "sides": 5.0}
 _FIGURES = 256
 _PAIRS = 120
 _HIT = 0.06 * FILL  # of a tracker's crop: about what PDJ allows
@@ -30,11 +30,12 @@ def hold_out(pairs: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def examine(reader: Reader, lessons: Lessons, held_out: pd.DataFrame) -> dict[str, float]:
-    """Three rates in percent; one that this footage cannot support is left out.
+    """Four rates in percent; one that this footage cannot support is left out.
 
     ``figures``: joints found on new figures, painted on the user's backgrounds. ``flow``: joints that
-    move between two held-out frames as the pixels do. ``sure_joints``: joints that stay where the
-    starter's track was very sure of them.
+    move between two held-out frames as the pixels do. ``places``: joints that stay where the
+    starter's track was very sure of them, under either side's name. ``sides``: the same, as named; that
+    confidence says nothing of sides, so more change is allowed.
     """
     store = lessons.store
     pictures, truth = lessons.painter.paint(np.random.default_rng(1), _FIGURES, reader.side, lessons.backdrops)
@@ -48,7 +49,8 @@ def examine(reader: Reader, lessons: Lessons, held_out: pd.DataFrame) -> dict[st
     # The error over a short hop is the smaller, so it is held to half of the usual radius.
     misses["flow"] = 2 * np.linalg.norm(carried - seconds, axis=-1) * MARGIN / store.size
     sure = np.where(store["confidence"][pairs[:, 0], :, None] > 0.9, store["joints"][pairs[:, 0]], np.nan)
-    misses["sure_joints"] = np.linalg.norm(firsts - sure, axis=-1) * MARGIN / store.size
+    named, swapped = (np.linalg.norm(xy - sure, axis=-1) for xy in (firsts, firsts[:, reader.skeleton.mirror_order]))
+    misses["places"], misses["sides"] = np.array([np.minimum(named, swapped), named]) * MARGIN / store.size
     return {
         name: round(100 * float((miss < _HIT).sum() / np.isfinite(miss).sum()), 1)
         for name, miss in misses.items()
