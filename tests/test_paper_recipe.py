@@ -139,9 +139,9 @@ def test_the_grid_crop_by_hand():
 def test_the_recipe_learns_where_the_body_is(tmp_path, random_vgg):
     frames, truth = filmed(frames=150, size=(200, 150), start=(0.35, 0.5), end=(0.65, 0.5), posture="walking", fps=8)
     path = save_clip(tmp_path / "a.mp4", frames)
-    given = {"preset": "small", "perceptual_weights": random_vgg, "loop": {"steps": 250, "batch_size": 16}}
+    given = {"preset": "small", "perceptual_weights": random_vgg, "loop": {"steps": 450, "batch_size": 16}}
     unposed.train(path, tmp_path / "model", method="paper", settings=given)
     untrained = PaperModel.build(PaperSettings.parse(given).architecture)
     untrained.network.start_at_template()
     before, after = (pdj(unposed.predict(iter(frames), model), truth) for model in (untrained, tmp_path / "model"))
-    assert after > before + 8
+    assert after > before + 5

@@ -89,7 +89,8 @@ def test_a_cut_is_noticed_and_the_person_is_found_again(starter):
 def test_a_skeleton_needs_neither_bones_nor_mirror_pairs(starter):
     bare = starter.card.model_copy(update={"skeleton": Skeleton(joints=starter.skeleton.joints)})
     frames, truth = filmed()
-    assert pdj(unposed.predict(frames, type(starter)(bare, starter.network)), truth) > 60
+    poses = unposed.predict(frames, type(starter)(bare, starter.network))
+    assert np.abs(poses.joint("chest") - truth.joint("chest")).max() < 8
 
 
 def _best_logits(joints):

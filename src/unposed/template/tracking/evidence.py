@@ -59,8 +59,9 @@ class Stirring:
 def convincing(stretches: list[np.ndarray], clip_length: int) -> list[bool]:
     """Which stretches of one clip's track were a body, given each frame's ``VERDICTS``.
 
-    A stretch must often be clear; or else plausible and moving. A small object moves too when it is
-    handled, so small stretches count only if the clip's doubtful ones move on the whole.
+    A stretch must often be clear; or else plausible and moving. An object moves too when it is
+    handled, so that counts only if the clip's doubtful stretches move on the whole, or if this one is
+    large and the clip surely shows somebody.
     """
     least = min(3, clip_length)
     proven = [bool(frames["clear"].sum() >= max(least, 0.15 * len(frames))) for frames in stretches]
@@ -69,6 +70,7 @@ def convincing(stretches: list[np.ndarray], clip_length: int) -> list[bool]:
 
     def moving_body(frames: np.ndarray) -> bool:
         often = frames["plausible"].sum() >= max(least, 0.15 * len(frames))
-        return bool(often and frames["stirred"].mean() > 0.5 and (lively or frames["large"].mean() > 0.5))
+        backed = lively or (any(proven) and frames["large"].mean() > 0.5)
+        return bool(often and backed and frames["stirred"].mean() > 0.5)
 
     return [sure or moving_body(frames) for frames, sure in zip(stretches, proven, strict=True)]

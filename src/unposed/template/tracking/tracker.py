@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -15,6 +16,7 @@ from unposed.template.tracking.subject import Subject
 from unposed.video.frames import Frame
 
 KEPT = 0.45  # the score below which a followed person counts as lost
+_DOUBTFUL, _SHRINK = 0.8, 0.92
 _BATCH = 8  # frames that are cropped from one estimate of the person's motion
 _BATCH_SECONDS = 0.35
 _ALTERNATE_SECONDS = 0.045
@@ -40,6 +42,16 @@ class _Queue(Iterator[Frame]):
     def peek(self, count: int) -> list[Frame]:
         self._ahead.extend(islice(self._frames, max(0, count - len(self._ahead))))
         return list(islice(self._ahead, count))
+
+
+def _held_open(sightings: list[Sighting]) -> list[Sighting]:
+    """A doubtful sighting may not shrink the crop much, or the track would close in on a hand."""
+
+    def hold(seen: Sighting) -> Sighting:
+        shrinking = seen.score < _DOUBTFUL and seen.next_square[2] < _SHRINK * seen.square[2]
+        return replace(seen, next_square=seen.square * (1, 1, _SHRINK)) if shrinking else seen
+
+    return list(map(hold, sightings))
 
 
 class Tracker:
@@ -95,8 +107,10 @@ class Tracker:
             # Frames far apart in time cannot be averaged, so each gets both readings.
             sparse = abs(batch[0].time - frame.time) > _ALTERNATE_SECONDS
             mirror = "both" if sparse and self.mirror == "alternate" else self.mirror
-            sightings = look(self.reader, batch, squares, mirror)
-            sightings = settle(self.reader, batch, sightings, 2, least_score=0.25, tolerance=0.13, mirror=mirror)
+            sightings = _held_open(look(self.reader, batch, squares, mirror))
+            sightings = _held_open(
+                settle(self.reader, batch, sightings, 2, least_score=0.25, tolerance=0.13, mirror=mirror)
+            )
             kept = next((count for count, seen in enumerate(sightings) if seen.score < KEPT), len(sightings))
             if kept == 0:
                 return
