@@ -6,11 +6,12 @@ import sys
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import pandas as pd
-
-from unposed.models import Model
-from unposed.poses import Poses
+# A child process starts with its parent's peak memory, so this module imports nothing heavy.
+if TYPE_CHECKING:
+    from unposed.models import Model
+    from unposed.poses import Poses
 
 UNPOSED = [sys.executable, "-m", "unposed"]
 
@@ -27,7 +28,7 @@ def run_process(command: Sequence[object], folder: Path | None = None) -> tuple[
     return time.perf_counter() - started, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
 
 
-def predict_test_clips(model: Model, footage_set: Path) -> dict[str, Poses]:
+def predict_test_clips(model: "Model", footage_set: Path) -> dict[str, "Poses"]:
     from unposed.video.clips import find_clips
     from unposed.video.decode import open_footage
 
@@ -35,4 +36,6 @@ def predict_test_clips(model: Model, footage_set: Path) -> dict[str, Poses]:
 
 
 def show(rows: Mapping[str, Mapping[str, object]], decimals: int = 1) -> None:
+    import pandas as pd
+
     print(pd.DataFrame.from_dict(dict(rows), orient="index").round(decimals).to_string(), flush=True)

@@ -1,4 +1,4 @@
-"""Pairs a second for the paper's training, data loading included: as it runs by default, and in plain float32.
+"""Pairs a second for the paper's training, data loading included: in plain float32, and with each measure for speed.
 
 It needs neither Kedro nor PyAV. Without --store, the crops are painted figures.
 """
@@ -19,9 +19,9 @@ from unposed.template.paper.train import make_pairs, train_paper
 from unposed.video.store import ClipCrops, Crop, FrameStore, StorePlan
 
 LOOPS = {
-    "plain float32": {"mixed_precision": False, "channels_last": False, "compile": False},
-    "bfloat16, channels last": {"compile": False},
-    "default (also compiled)": {},
+    "plain float32": {"mixed_precision": False, "channels_last": False, "compile": "never"},
+    "bfloat16, channels last": {"compile": "never"},
+    "also compiled": {"compile": "always"},
 }
 
 
@@ -41,11 +41,12 @@ def main() -> None:
     parser.add_argument("--batch", type=int, default=48)
     parser.add_argument("--steps", type=int, default=200, help="the first ten, which include compiling, are not timed")
     parser.add_argument("--weights", help="VGG weights as a safetensors file, for a host with no network")
+    parser.add_argument("--skip-compiled", action="store_true", help="it is the default only on a GPU")
     arguments = parser.parse_args()
     rows: dict[str, dict[str, float]] = {}
     with tempfile.TemporaryDirectory() as scratch:
         store = FrameStore(arguments.store) if arguments.store else painted_store(Path(scratch), arguments.side)
-        for title, loop in LOOPS.items():
+        for title, loop in list(LOOPS.items())[: -1 if arguments.skip_compiled else None]:
             budget = {"steps": max(20, arguments.steps), "batch_size": arguments.batch, **loop}
             settings = PaperSettings.parse(
                 {"side": arguments.side, "perceptual_weights": arguments.weights, "loop": budget}

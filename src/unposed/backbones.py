@@ -106,7 +106,8 @@ def vgg_features(inputs: int, stages: tuple[tuple[int, ...], ...]) -> nn.Sequent
         for outputs in stage:
             layers.extend([nn.Conv2d(inputs, outputs, 3, padding=1), nn.ReLU(inplace=True)])
             inputs = outputs
-        layers.append(nn.MaxPool2d(2))
+        # Pooling commutes with ReLU, and leaves it a quarter of the work.
+        layers.insert(len(layers) - 1, nn.MaxPool2d(2))
     return layers
 
 

@@ -1,7 +1,6 @@
 """Reading delimited text as spreadsheets and editors save it."""
 
 import csv
-import io
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -49,12 +48,12 @@ class Table:
     @classmethod
     def read(cls, path: Path, is_header: Callable[[list[str]], bool], expected: str) -> "Table":
         """Read from the first row whose plain names satisfy ``is_header``. Empty rows are dropped."""
-        text = read_text(path)
-        for skipped, line in enumerate(islice(io.StringIO(text, newline=None), _HEADER_WITHIN)):
+        lines = read_text(path).splitlines(keepends=True)
+        for skipped, line in enumerate(lines[:_HEADER_WITHIN]):
             for separator in ",;\t|":
                 header = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
                 if len(header) > 1 and is_header([plain_name(cell) for cell in header]):
-                    return cls(path, _cells(path, text, separator, skipped, len(header)))
+                    return cls(path, _cells(path, lines, separator, skipped, len(header)))
         raise UnposedError(f"{path}: found no header row with {expected}")
 
     def columns(self) -> tuple[dict[str, int], "Table"]:
@@ -76,12 +75,17 @@ class Table:
 
     def numbers(self, columns: list[int]) -> np.ndarray:
         """(rows, columns) floats, NaN where a cell is empty. Either decimal mark is understood."""
+        try:
+            # The usual file needs no look across its columns, which would double the memory.
+            plain = [self.cells[column].replace("", None).astype("float64[pyarrow]") for column in columns]
+            values = np.column_stack([column.to_numpy(float, na_value=np.nan) for column in plain])
+            if not np.isinf(values).any():
+                return values
+        except ValueError:
+            pass
         cells = pd.concat([self.cells[column] for column in columns], ignore_index=True)
         cells = cells.mask(cells.str.lower().isin(_EMPTY))
-        try:
-            values = cells.astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
-        except ValueError:
-            values = pd.to_numeric(self._with_points(cells), errors="coerce").to_numpy(float, na_value=np.nan)
+        values = pd.to_numeric(self._with_points(cells), errors="coerce").to_numpy(float, na_value=np.nan)
         if (bad := np.flatnonzero(~np.isfinite(values) & cells.notna().to_numpy())).size:
             raise self.fail(bad[0] % len(self.cells), f"{cells[bad[0]]!r} is not a number")
         return values.reshape(len(columns), len(self.cells)).T
@@ -111,8 +115,7 @@ class Table:
         return cells.str.replace(",", "")
 
 
-def _cells(path: Path, text: str, separator: str, skipped: int, width: int) -> pd.DataFrame:
-    lines = io.StringIO(text, newline=None)
+def _cells(path: Path, lines: list[str], separator: str, skipped: int, width: int) -> pd.DataFrame:
     rows, numbers = [], []
     reader = csv.reader(islice(lines, skipped, None), delimiter=separator, skipinitialspace=True)
     chunks = []
@@ -125,7 +128,7 @@ def _cells(path: Path, text: str, separator: str, skipped: int, width: int) -> p
             if "".join(row).strip() and not (len(row) == 1 and row[0].startswith(("#", "```"))):
                 rows.append((row + [""] * width)[:width])
                 numbers.append(skipped + reader.line_num)
-            if len(rows) == 20_000:  # Python strings take ten times the room of a column
+            if len(rows) == 2000:  # Python strings take ten times the room of a column
                 chunks.append(pd.DataFrame(rows, numbers, dtype=str))
                 rows, numbers = [], []
     except csv.Error as error:

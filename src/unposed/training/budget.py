@@ -1,5 +1,7 @@
 """How long, and how, a training run goes."""
 
+from typing import Literal
+
 from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
 
 from unposed.config import Settings
@@ -14,7 +16,7 @@ class LoopSettings(Settings):
     seed: NonNegativeInt = 0
     mixed_precision: bool = True  # bfloat16, where the hardware has it
     channels_last: bool = True
-    compile: bool = False
+    compile: Literal["never", "gpu", "always"] = "never"  # with torch.compile, which can slow a CPU down
     workers: NonNegativeInt | None = None  # processes that prepare batches; by default, some with a GPU
     checkpoint_seconds: PositiveFloat = 30
 

@@ -130,7 +130,8 @@ def fit(
     position = checkpoint.restore(objective, optimizers) if checkpoint else Position()
     groups = [(group, group["lr"]) for optimizer in optimizers for group in optimizer.param_groups]
     model = accelerator.prepare_model(objective)
-    model = torch.compile(model) if settings.compile else model
+    if settings.compile == "always" or (settings.compile == "gpu" and device.type == "cuda"):
+        model = torch.compile(model)
     # Accelerate fixes its own precision once per process, and runs in one process may differ.
     autocast = torch.autocast(device.type, torch.bfloat16, settings.mixed_precision and gains_from_bfloat16(device))
 

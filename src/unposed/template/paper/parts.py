@@ -70,15 +70,20 @@ class Parts(nn.Module):
         determinant = a * d - b * c
         determinant = determinant.abs().clamp(min=_LEAST_DETERMINANT).copysign(determinant)
         inverse = torch.stack([d, -b, -c, a], dim=-1).unflatten(-1, (2, 2)) / determinant[..., None, None]
-        whitening = (self.whitening[..., None] * inverse[..., None, :, :]).sum(dim=-2)[:, None]
-        line = (torch.arange(side, device=matrices.device) + 0.5) * (CANVAS / side) - 0.5
-        dx, dy = (line[:, None, None] - _apply(matrices, self.centres)[:, None]).unbind(-1)
-        # Parts are the last axis, so the result is already laid out channels last.
-        along, across = (
-            (whitening[..., row, 0] * dx)[:, None] + (whitening[..., row, 1] * dy)[:, :, None] for row in (0, 1)
-        )
-        # The ceiling keeps denormal numbers, which are very slow, out of the tails.
-        return (-0.5 * (along.square() + across.square()).clamp(max=60)).exp().permute(0, 3, 1, 2)
+        whitening = (self.whitening[..., None] * inverse[..., None, :, :]).sum(dim=-2)
+        # Each exponent is a quadratic in x and y, so all of them together are one small matrix product.
+        # Measuring from the middle keeps its terms small enough for float32.
+        middle = (CANVAS - 1) / 2
+        shift = (whitening * (middle - _apply(matrices, self.centres))[..., None, :]).sum(dim=-1)
+        u, v = whitening.unbind(-1)
+        terms = torch.stack([u * u, 2 * u * v, v * v, 2 * u * shift, 2 * v * shift, shift * shift], dim=1).sum(dim=-1)
+        line = (torch.arange(side, device=matrices.device) + 0.5) * (CANVAS / side) - 0.5 - middle
+        y, x = torch.cartesian_prod(line, line).unbind(-1)
+        basis = torch.stack([x * x, x * y, y * y, x, y, torch.ones_like(x)], dim=-1)
+        with torch.autocast(matrices.device.type, enabled=False):
+            exponents = basis.expand(len(terms), -1, -1).bmm(-0.5 * terms)
+        # The floor keeps denormal numbers, which are very slow, out of the tails.
+        return exponents.clamp(-30, 0).exp().unflatten(1, (side, side)).permute(0, 3, 1, 2)
 
 
 def _apply(matrices: Tensor, points: Tensor) -> Tensor:

@@ -41,7 +41,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "epochs": 0,
         "start_at_template": True,
         "learning_rate": 3e-4,
-        "loop": {"steps": 1500, "batch_size": 32, "compile": False},
+        "loop": {"steps": 1500, "batch_size": 32, "compile": "never"},
     },
 }
 
@@ -65,7 +65,7 @@ class PaperSettings(Settings):
     start_at_template: bool = False  # rather than at PyTorch's random matrices
     pairings: PositiveInt = 1  # times that each group of crops is shuffled and paired
     epochs: Annotated[int, Field(ge=0)] = 50  # 0 leaves the budget to loop.steps
-    loop: LoopSettings = LoopSettings(batch_size=48, compile=True)
+    loop: LoopSettings = LoopSettings(batch_size=48, compile="gpu")
     learning_rate: PositiveFloat = 1e-3
     anchor_weight: NonNegativeFloat = 0.5
     boundary_weight: NonNegativeFloat = 1.0
