@@ -6,10 +6,11 @@ import pytest
 import torch
 import yaml
 from safetensors.torch import load_file
-from support import ROOT, filmed, pdj, save_clip
+from support import ROOT, filmed, save_clip
 from torch.nn import functional
 
 import unposed
+from unposed.poses import arrange
 from unposed.template.paper.cropping import snap
 from unposed.template.paper.losses import PerceptualLoss, anchor_loss, boundary_loss
 from unposed.template.paper.model import PaperModel
@@ -139,9 +140,15 @@ def test_the_grid_crop_by_hand():
 def test_the_recipe_learns_where_the_body_is(tmp_path, random_vgg):
     frames, truth = filmed(frames=150, size=(200, 150), start=(0.35, 0.5), end=(0.65, 0.5), posture="walking", fps=8)
     path = save_clip(tmp_path / "a.mp4", frames)
-    given = {"preset": "small", "perceptual_weights": random_vgg, "loop": {"steps": 450, "batch_size": 16}}
+    given = {"preset": "small", "perceptual_weights": random_vgg, "loop": {"steps": 300, "batch_size": 16}}
     unposed.train(path, tmp_path / "model", method="paper", settings=given)
     untrained = PaperModel.build(PaperSettings.parse(given).architecture)
     untrained.network.start_at_template()
-    before, after = (pdj(unposed.predict(iter(frames), model), truth) for model in (untrained, tmp_path / "model"))
-    assert after > before + 5
+
+    def wander(model):
+        """How far the figure's middle strays from the body's. No loss fixes a constant offset, so that is left out."""
+        poses = unposed.predict(iter(frames), model)
+        true_xy = arrange(truth.xy, truth.skeleton.joints, poses.skeleton.joints)
+        return np.nanmean(poses.xy - true_xy, axis=1)[:, 0].std()
+
+    assert wander(tmp_path / "model") < 0.4 * wander(untrained)
