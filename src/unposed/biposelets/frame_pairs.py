@@ -45,8 +45,3 @@ class FramePair:
 def shrink_for(scale: float, window: int) -> float:
     """The factor by which to shrink frames whose subposes fit a square of ``scale`` pixels."""
     return min(1.0, _OVERSAMPLING * window / scale)
-
-
-def rescale(points: np.ndarray, factor: np.ndarray) -> np.ndarray:
-    """Where points (..., 2) go when their picture is resized."""
-    return (points + 0.5) * factor - 0.5

@@ -4,14 +4,13 @@ from typing import Self
 
 from unposed.biposelets.detector import Detector
 from unposed.biposelets.networks import BiposeletNetwork
-from unposed.biposelets.pair_store import LONGEST_SIDE
 from unposed.biposelets.sequence import follow
 from unposed.biposelets.settings import Architecture
 from unposed.biposelets.stitching import assemble
 from unposed.model_card import ModelCard
 from unposed.models import Model, checked_frames, closing_notes
 from unposed.poses import Poses
-from unposed.video.frames import Footage
+from unposed.video.frames import LONGEST_SIDE, Footage
 
 
 class BiposeletModel(Model):

@@ -6,17 +6,17 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from unposed.biposelets.frame_pairs import FramePair, rescale, shrink_for
+from unposed.biposelets.frame_pairs import FramePair, shrink_for
 from unposed.biposelets.networks import TRUNKS
 from unposed.biposelets.settings import BiposeletSettings
 from unposed.errors import UnposedError
 from unposed.poses import arrange
 from unposed.sources.labelled_clips import Dataset, LabelledClip
 from unposed.training.checkpoints import fingerprint
-from unposed.video.frames import Frame
-from unposed.video.store import ClipCrops, Crop, FrameStore, StorePlan
+from unposed.video.crops import rescale
+from unposed.video.frames import LONGEST_SIDE, Frame
+from unposed.video.store import ClipCrops, Crop, FrameStore, StorePlan, evenly
 
-LONGEST_SIDE = 1920
 _FLOW_GAIN = 10  # a stored level is this times the square root of the flow: fine near 0, and up to 160 pixels
 
 
@@ -41,7 +41,7 @@ def plan_pairs(dataset: Dataset, settings: BiposeletSettings) -> StorePlan:
             places = counted + np.arange(len(joints))
             counted += len(joints)
             whole = np.isfinite(tree.centres(tree.derive(joints))).any(axis=(1, 2))
-            kept = whole & (np.ceil((places + 1) * share) > np.ceil(places * share))
+            kept = whole & evenly(places, share)
             usable_pairs += int(kept.sum()) * (role == Role.TRAINING)
         if kept.any():
             parts = (clip.frames[clip.pairs[kept]], joints[kept], role)
@@ -95,9 +95,8 @@ class PairStore:
     def __init__(self, store: FrameStore, settings: BiposeletSettings) -> None:
         self.store, self.settings = store, settings
         self.roles = store["group"][::3]
-        self.joints = np.stack([store["joints"][0::3], store["joints"][1::3]], axis=1).astype(
-            float
-        )  # (pairs, 2, joints, 2)
+        joints = store["joints"].astype(float)
+        self.joints = np.stack([joints[0::3], joints[1::3]], axis=1)  # (pairs, 2, joints, 2)
         self.points = settings.tree.derive(self.joints)
         self.scales = np.nan_to_num(settings.tree.scale(self.points, settings.scale_factor), nan=store.size)
 

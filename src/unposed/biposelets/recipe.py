@@ -8,7 +8,7 @@ from unposed.biposelets.crops import positive_crops
 from unposed.biposelets.detector import Detector
 from unposed.biposelets.model import BiposeletModel
 from unposed.biposelets.negatives import negative_crops
-from unposed.biposelets.pair_store import LONGEST_SIDE, PairStore, plan_pairs
+from unposed.biposelets.pair_store import PairStore, plan_pairs
 from unposed.biposelets.sequence import Step, follow, follow_labels
 from unposed.biposelets.settings import BiposeletSettings
 from unposed.biposelets.train import train_network
@@ -16,6 +16,7 @@ from unposed.biposelets.weighting import learn_weights
 from unposed.poses import arrange
 from unposed.sources.labelled_clips import Dataset, LabelledClip
 from unposed.training.loop import processes
+from unposed.video.frames import LONGEST_SIDE
 
 
 def train_biposelets(dataset: Dataset, settings: BiposeletSettings, work: Path) -> BiposeletModel:

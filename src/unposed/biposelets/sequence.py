@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from unposed.biposelets.detector import Candidates, Detector
-from unposed.biposelets.frame_pairs import FramePair, rescale, shrink_for
+from unposed.biposelets.frame_pairs import FramePair, shrink_for
 from unposed.biposelets.subposes import box_of
 from unposed.files import atomic
-from unposed.video.crops import inside
+from unposed.video.crops import inside, rescale
 from unposed.video.cuts import CutDetector
 from unposed.video.frames import Frame
 

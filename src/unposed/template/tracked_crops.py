@@ -6,11 +6,10 @@ import numpy as np
 
 from unposed.errors import UnposedError
 from unposed.poses import Poses, bounds
-from unposed.template.tracking.track import LONGEST_SIDE
 from unposed.training.checkpoints import fingerprint
 from unposed.video.clips import Clip
 from unposed.video.crops import PADDING, cut, to_crop
-from unposed.video.frames import Footage, Frame
+from unposed.video.frames import LONGEST_SIDE, Footage, Frame
 from unposed.video.store import ClipCrops, Crop
 
 

@@ -44,6 +44,11 @@ def resize(crop: np.ndarray, size: int) -> np.ndarray:
     return cv2.resize(crop, (size, size), interpolation=cv2.INTER_AREA if size < len(crop) else cv2.INTER_LINEAR)
 
 
+def rescale(points: np.ndarray, factor: np.ndarray) -> np.ndarray:
+    """Where points (..., 2) go when their picture is resized."""
+    return (points + 0.5) * factor - 0.5
+
+
 def inside(points: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """Which points (..., 2) lie in a picture of (width, height). NaN does not."""
     return ((points >= -0.5) & (points <= np.array(size) - 0.5)).all(axis=-1)

@@ -13,10 +13,12 @@ import numpy as np
 from tqdm import tqdm
 
 from unposed.errors import UnposedError
+from unposed.video.crops import rescale
 
 Item = TypeVar("Item")
 
 MAX_SIDE = 8192
+LONGEST_SIDE = 1920  # for the networks, larger frames are shrunk to this as they are decoded
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +36,7 @@ class Frame:
 
     def to_full(self, points: np.ndarray) -> np.ndarray:
         """Pixels (..., 2) of ``rgb`` to pixels of the full frame."""
-        return (points + 0.5) * self._zoom - 0.5
+        return rescale(points, self._zoom)
 
     def from_full(self, points: np.ndarray) -> np.ndarray:
         return (points + 0.5) / self._zoom - 0.5

@@ -24,6 +24,11 @@ _MANIFEST, _CROPS, _RECORDS = "store.json", "crops.jpegs", "records.npy"
 _QUALITY = 95
 
 
+def evenly(places: np.ndarray, share: float) -> np.ndarray:
+    """A mask that keeps this share of a run of whole numbers, evenly spread and starting with 0."""
+    return np.ceil((places + 1) * share) > np.ceil(places * share)
+
+
 @dataclass(frozen=True, eq=False)
 class Crop:
     """One stored picture. Joints and the box are in its own pixels, and NaN where unknown."""

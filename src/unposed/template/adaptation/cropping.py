@@ -8,7 +8,7 @@ from unposed.poses import Poses, bounds
 from unposed.template.tracked_crops import crops_of, frames_with_subject
 from unposed.template.tracking.sighting import FILL, SMALLEST_CROP
 from unposed.video.clips import Clip
-from unposed.video.store import StorePlan
+from unposed.video.store import StorePlan, evenly
 
 MARGIN = 1.375  # a stored crop is this much wider than the tracker's, to leave room for augmentation
 SIZE = 176
@@ -22,7 +22,7 @@ def plan_crops(clips: list[Clip], tracks: Mapping[str, Poses], most_frames: int)
     planned = []
     for clip, poses, present in found:
         burst = np.arange(len(present)) // max(_BURST, round(poses.fps / 4))
-        frames = present[np.ceil((burst + 1) * share) > np.ceil(burst * share)]
+        frames = present[evenly(burst, share)]
         low, high = bounds(poses.xy[frames])
         sides = MARGIN * np.maximum((high - low).max(axis=1) / FILL, SMALLEST_CROP)
         squares = np.column_stack([(low + high) / 2, sides])

@@ -17,9 +17,7 @@ from unposed.template.tracking.tracker import Tracker
 from unposed.template.tracking.visibility import visible
 from unposed.video.crops import inside
 from unposed.video.cuts import CutDetector
-from unposed.video.frames import Footage, Frame
-
-LONGEST_SIDE = 1920  # larger frames are shrunk to this as they are decoded
+from unposed.video.frames import LONGEST_SIDE, Footage, Frame
 
 
 def track(
