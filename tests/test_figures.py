@@ -22,7 +22,7 @@ def test_the_ray_caster_agrees_with_a_dense_row_of_balls(seed):
     ends, radii = rng.uniform(-0.3, 0.3, (2, 3)), rng.uniform(0.04, 0.2, 2)
     shape = Individual(np.ones(1), np.zeros(1, int), ends[None], radii[None], np.ones((1, 3)), np.full((1, 11), 0.5))
     lens = Lens((48, 48), 130.0, np.array([23.5, 23.5]))
-    light = Light(np.array([0.0, 0, -1]), 1, 0, np.zeros((64, 64, 2), np.float32))
+    light = Light(np.array([0.0, 0, -1]), 1, 0, np.zeros((64, 64, 2), np.float32), np.ones(3))
     _, depth = render(shape, np.array([[0.0, 0, 3]]), np.eye(3)[None], lens, light)
 
     # The depth is that of each pixel's upper-left ray.
@@ -93,7 +93,7 @@ def test_a_batch_is_repeatable_and_holds_whole_cut_off_and_absent_bodies():
         ("girth:", "grith:", "grith: unknown key"),
         ("{parent: waist,", "{parent: wrist,", "parent of chest"),
         ("paint: lips", "paint: lipstick", "unknown paint: lipstick"),
-        ("{running: 1}", "{sprinting: 1}", "unknown move: sprinting"),
+        ("{walking: 1}", "{sprinting: 1}", "unknown move: sprinting"),
         ("skeleton:", "skeleton: [", "body.yml"),
     ],
 )

@@ -10,7 +10,8 @@ from unposed.poses import bounds
 from unposed.template.adaptation.cropping import MARGIN
 from unposed.template.adaptation.flow import carry
 from unposed.template.figures.chance import Random, log_uniform
-from unposed.template.figures.painter import Painter, cover
+from unposed.template.figures.effects import cover
+from unposed.template.figures.painter import Painter
 from unposed.template.figures.sensor import degrade
 from unposed.training.loop import Draw
 from unposed.video.crops import PADDING, inside

@@ -47,6 +47,7 @@ moves:
   astride: {mirrored: 0.6, angles: {left_hip: {bend: [-8, 25], spread: [4, 32], twist: [0, 40]}, left_knee: {bend: [-35, 0]}, left_ankle: {bend: [-30, 10]}}}
   walking: {alternating: true, angles: {left_hip: {bend: [-22, 36], spread: [-4, 4], twist: [0, 10]}, left_knee: {bend: [-42, 0]}, left_ankle: {bend: [-22, 15]}}}
   running: {alternating: true, angles: {left_hip: {bend: [-28, 68], spread: [-4, 6]}, left_knee: {bend: [-110, -8]}, left_ankle: {bend: [-40, 15]}}}
+  hopping: {angles: {left_hip: {bend: [-10, 45], spread: [-4, 6]}, left_knee: {bend: [-115, -5]}, left_ankle: {bend: [-45, 15]}}}
   kicking: {angles: {left_hip: {bend: [-40, 105], spread: [-12, 65], twist: [-25, 50]}, left_knee: {bend: [-120, 0]}, left_ankle: {bend: [-50, 20]}}}
   crouching: {mirrored: 0.7, coupling: 0.8, angles: {pelvis: {bend: [0, -42]}, waist: {bend: [0, -28]}, left_hip: {bend: [15, 135], spread: [0, 32], twist: [0, 20]}, left_knee: {bend: [-15, -140]}, left_ankle: {bend: [0, 28]}}}
   stooping: {mirrored: 0.7, coupling: 0.85, angles: {pelvis: {bend: [-15, -75]}, waist: {bend: [-10, -45]}, left_hip: {bend: [20, 105], spread: [0, 15]}, left_knee: {bend: [0, -40]}}}
@@ -64,7 +65,7 @@ moves:
 
 postures:
   standing:
-    weight: 42
+    weight: 39
     choose:
       - {upright: 5, swaying: 1}
       - &head {facing: 2, looking: 1}
@@ -74,10 +75,10 @@ postures:
     weight: 13
     choose: [{upright: 1}, *head, {walking: 1}, {swinging: 6, hanging: 2, handling: 2, gesturing: 1}]
   running:
-    weight: 8
-    choose: [{leaning: 2, upright: 1}, *head, {running: 1}, {pumping: 5, swinging: 2, reaching: 1}]
+    weight: 10
+    choose: [{leaning: 2, upright: 1}, *head, {running: 3, hopping: 1}, {pumping: 5, swinging: 2, handling: 1, reaching: 1}]
   exercising:
-    weight: 15
+    weight: 16
     choose: [{upright: 1, swaying: 2, tilted: 2}, *head, {kicking: 2, astride: 2, standing: 1}, *arms]
   crouching:
     weight: 10
@@ -97,7 +98,7 @@ palettes:
   cloth: [[12, 12, 14], [24, 24, 28], [45, 45, 50], [90, 90, 92], [150, 150, 150], [205, 205, 205], [238, 238, 235], [28, 36, 62], [55, 75, 110], [150, 132, 100], [70, 78, 58]]
 
 paints:
-  skin: {palette: skin, folds: 0.22, shine: 0.25}
+  skin: {palette: skin, folds: 0.34, shine: 0.3}
   hair: {palette: hair, any_colour: 0.03, folds: 0.5, shine: 0.15}
   eyes: {palette: dark}
   lips: {palette: lips}
@@ -111,7 +112,7 @@ paints:
   gear: {palette: cloth, any_colour: 0.5, patterned: 0.2, folds: 0.3}
 
 styles:
-  - {long_sleeves: 36, rolled_sleeves: 8, short_sleeves: 36, vest: 10, bare_chest: 10}
+  - {long_sleeves: 36, rolled_sleeves: 8, short_sleeves: 36, vest: 10, bare_chest: 12}
   - {trousers: 48, wide_trousers: 14, leggings: 10, shorts: 17, briefs: 5, skirt: 6}
   - {tucked: 4, untucked: 5, coat: 1.3}
   - {plain_front: 5, print: 3, open_front: 1.5}
@@ -120,8 +121,10 @@ styles:
   - {shaven: 8, beard: 1.5}
   - {clear_eyes: 5, shaded_eyes: 4}
   - {open_brow: 7, fringe: 3}
-  - {open_hands: 6, fists: 4}
-  - {unladen: 90, backpack: 5, stick: 5}
+  - {open_hands: 4, spread_hands: 3, fists: 3}
+  - {unladen: 82, backpack: 4, stick: 4, racket: 2, ball: 2, weights: 2, bag: 2, flask: 2}
+  - {bare_wrists: 8, band: 1.5}
+  - {slight: 6, muscular: 4}
   - {flat_chest: 6, bust: 2.5, belly: 1.5}
 
 shapes:
@@ -146,6 +149,8 @@ shapes:
   - {at: waist, from: [0.038, 0.118, 0.037], radii: [0.034, 0.034], stretch: [1.25, 1, 0.95], paint: skin, bulk: 0.8, both: true, when: [bare_chest]}
   - {at: waist, from: [0.046, 0.11, 0.066], radii: [0.005, 0.005], paint: lips, both: true, when: [bare_chest]}
   - {at: waist, from: [0.036, 0.13, -0.028], to: [0.02, 0.02, -0.026], radii: [0.036, 0.026], paint: skin, bulk: 0.8, both: true, when: [bare_chest]}
+  - {at: waist, from: [0.062, 0.13, -0.012], to: [0.036, 0.03, -0.01], radii: [0.04, 0.034], paint: skin, bulk: 0.8, both: true, when: [bare_chest], unless: [slight]}
+  - {at: waist, from: [0.016, 0.062, 0.04], to: [0.014, -0.03, 0.04], radii: [0.024, 0.023], paint: skin, bulk: 1.2, both: true, when: [bare_chest], unless: [slight]}
   - {at: left_collar, from: [0, 0.018, -0.01], to: [0.08, -0.004, -0.002], radii: [0.027, 0.027], paint: skin, when: [bare_chest, vest]}
   # Clothed trunk
   - {at: waist, from: [0, 0.12, 0.002], to: [0, 0, 0.004], radii: [0.066, 0.057], stretch: [1.36, 1, 1], paint: top, loose: 0.12, bulk: 0.8, unless: [bare_chest]}
@@ -164,16 +169,29 @@ shapes:
   - {at: left_shoulder, from: [0, -0.008, 0], to: [0, -0.163, 0], radii: [0.03, 0.02], paint: skin, unless: [long_sleeves, rolled_sleeves]}
   - {at: left_shoulder, from: [0, -0.006, 0], to: [0, -0.085, 0], radii: [0.033, 0.031], stretch: [1, 0.7, 1], paint: sleeves, loose: 0.22, when: [short_sleeves]}
   - {at: left_shoulder, from: [0, -0.006, 0], to: [0, -0.163, 0], radii: [0.031, 0.024], paint: sleeves, loose: 0.25, when: [long_sleeves, rolled_sleeves]}
+  - {at: left_shoulder, from: [0.004, -0.012, 0], to: [0.006, -0.05, 0], radii: [0.035, 0.027], paint: skin, when: [muscular], unless: [long_sleeves, rolled_sleeves, short_sleeves]}
+  - {at: left_shoulder, from: [0, -0.075, 0.002], to: [0, -0.115, 0.004], radii: [0.028, 0.026], stretch: [0.95, 1, 1.12], paint: skin, when: [muscular], unless: [long_sleeves, rolled_sleeves]}
   - {at: left_elbow, from: [0, -0.022, 0], to: [0, -0.146, 0], radii: [0.0225, 0.0135], paint: skin}
   - {at: left_elbow, to: [0, -0.128, 0], radii: [0.025, 0.018], paint: sleeves, loose: 0.25, when: [long_sleeves]}
   - {at: left_elbow, to: [0, -0.04, 0], radii: [0.025, 0.024], paint: sleeves, loose: 0.25, when: [rolled_sleeves]}
-  - {at: left_wrist, from: [0, -0.018, 0], to: [0, -0.044, 0], radii: [0.018, 0.023], stretch: [0.55, 1, 1], paint: skin, bulk: 0.4, when: [open_hands]}
+  - {at: left_wrist, from: [0, -0.018, 0], to: [0, -0.044, 0], radii: [0.018, 0.023], stretch: [0.55, 1, 1], paint: skin, bulk: 0.4, unless: [fists]}
+  - {at: left_wrist, from: [0, -0.052, 0.016], to: [-0.006, -0.096, 0.03], radii: [0.0062, 0.0045], paint: skin, bulk: 0.4, when: [spread_hands]}
+  - {at: left_wrist, from: [0, -0.056, 0.005], to: [-0.008, -0.106, 0.008], radii: [0.0062, 0.0045], paint: skin, bulk: 0.4, when: [spread_hands]}
+  - {at: left_wrist, from: [0, -0.055, -0.006], to: [-0.01, -0.1, -0.014], radii: [0.006, 0.0045], paint: skin, bulk: 0.4, when: [spread_hands]}
+  - {at: left_wrist, from: [0, -0.05, -0.016], to: [-0.008, -0.083, -0.033], radii: [0.0055, 0.004], paint: skin, bulk: 0.4, when: [spread_hands]}
+  - {at: left_wrist, from: [0, -0.018, 0.014], to: [-0.006, -0.048, 0.05], radii: [0.009, 0.0055], paint: skin, bulk: 0.4, when: [spread_hands]}
   - {at: left_wrist, from: [0, -0.055, 0.012], to: [-0.006, -0.096, 0.017], radii: [0.008, 0.005], paint: skin, bulk: 0.4, when: [open_hands]}
   - {at: left_wrist, from: [0, -0.055, 0], to: [-0.008, -0.1, 0], radii: [0.008, 0.006], paint: skin, bulk: 0.4, when: [open_hands]}
   - {at: left_wrist, from: [0, -0.055, -0.012], to: [-0.008, -0.09, -0.016], radii: [0.008, 0.005], paint: skin, bulk: 0.4, when: [open_hands]}
   - {at: left_wrist, from: [-0.004, -0.02, 0.014], to: [-0.01, -0.054, 0.034], radii: [0.009, 0.006], paint: skin, bulk: 0.4, when: [open_hands]}
   - {at: left_wrist, from: [0, -0.015, 0], to: [-0.005, -0.043, 0.002], radii: [0.016, 0.023], stretch: [0.85, 1, 1], paint: skin, bulk: 0.4, when: [fists]}
-  - {at: right_wrist, from: [0, -0.04, -0.04], to: [0, -0.14, 0.3], radii: [0.008, 0.012], paint: gear, loose: 0.8, when: [stick]}
+  - {at: right_wrist, from: [0, -0.04, -0.04], to: [0, -0.14, 0.3], radii: [0.008, 0.012], paint: gear, loose: 0.8, when: [stick, racket]}
+  - {at: right_wrist, from: [0, -0.14, 0.3], radii: [0.06, 0.06], stretch: [0.12, 1, 1.3], paint: gear, loose: 0.3, bulk: 0, when: [racket]}
+  - {at: right_wrist, from: [-0.07, -0.05, 0], radii: [0.04, 0.04], paint: gear, loose: 0.7, bulk: 0, when: [ball]}
+  - {at: left_wrist, from: [0, -0.045, -0.05], to: [0, -0.045, 0.05], radii: [0.022, 0.022], paint: gear, loose: 0.5, bulk: 0, when: [weights]}
+  - {at: right_wrist, from: [0, -0.12, 0], to: [0, -0.2, 0], radii: [0.06, 0.07], stretch: [0.45, 0.4, 1.2], paint: gear, loose: 0.4, bulk: 0, when: [bag]}
+  - {at: right_wrist, from: [-0.018, -0.05, -0.02], to: [-0.018, -0.05, 0.06], radii: [0.017, 0.014], paint: gear, loose: 0.4, bulk: 0, when: [flask]}
+  - {at: left_elbow, from: [0, -0.134, 0], radii: [0.019, 0.019], stretch: [1, 0.6, 1], paint: gear, when: [band]}
   # Hips and legs
   - {at: pelvis, from: [0, 0.03, 0], to: [0, -0.008, -0.006], radii: [0.058, 0.062], stretch: [1.42, 0.8, 1], paint: bottom, bulk: 0.8}
   - {at: pelvis, from: [0.038, -0.016, -0.026], radii: [0.046, 0.046], paint: bottom, bulk: 0.8, both: true}

@@ -8,7 +8,8 @@ from scipy.interpolate import PchipInterpolator
 
 from unposed.poses import Poses
 from unposed.template.body import Template, human
-from unposed.template.figures.painter import Painter, view_rotation
+from unposed.template.figures.framing import view_rotation
+from unposed.template.figures.painter import Painter
 from unposed.template.figures.raycast import Lens, Light, render
 from unposed.template.figures.scenery import overlay, paint_background
 from unposed.video.crops import inside

@@ -40,20 +40,25 @@ class Lens:
 
 @dataclass(frozen=True)
 class Light:
-    """One lamp and the room's glow. ``ripple`` (TILE, TILE, 2) bends rays, so outlines are uneven."""
+    """One lamp and the room's glow, which ``tint`` (3,) colours.
+
+    ``ripple`` (TILE, TILE, 2) bends rays, so outlines are uneven.
+    """
 
     direction: np.ndarray
     ambient: float
     shadow: float
     ripple: np.ndarray
+    tint: np.ndarray
 
     @classmethod
     def draw(cls, rng: Random) -> "Light":
-        direction = np.array([rng.normal(0, 0.7), rng.normal(-0.6, 0.5), rng.normal(-0.7, 0.4)])
+        direction = np.array([rng.normal(0, 0.7), rng.normal(-0.6, 0.5), rng.normal(-0.6, 0.5)])
         cells = int(rng.integers(8, 24))
         ripple = smooth_noise(rng, (cells, 2 * cells), (TILE, 2 * TILE)).reshape(2, TILE, TILE)
         ripple = np.ascontiguousarray(ripple.transpose(1, 2, 0)) * np.float32(rng.uniform(0, 0.0035))
-        return cls(direction / np.linalg.norm(direction), rng.uniform(0.3, 0.9), rng.uniform(0, 0.2), ripple)
+        tint = np.exp(rng.normal(0, 0.1) * np.array([1, 0, -1]) + rng.normal(0, 0.03, 3))
+        return cls(direction / np.linalg.norm(direction), rng.uniform(0.15, 0.9), rng.uniform(0, 0.22), ripple, tint)
 
 
 def render(
@@ -83,9 +88,8 @@ def render(
     geometry = (to_shape, eyes, axes, individual.radii)
     rays = _rays(boxes, fine.size, fine.focal, fine.principal, root, unit, light.ripple)
     depth, owners = _intersect(rays, boxes, *geometry)
-    colours = _shade(
-        rays, depth, owners, *geometry, individual.paints, tiles(), light.direction, light.ambient, light.shadow, unit
-    )
+    lighting = (light.direction, light.ambient, light.tint, light.shadow)
+    colours = _shade(rays, depth, owners, *geometry, individual.paints, tiles(), *lighting, unit)
     return cv2.resize(colours, lens.size, interpolation=cv2.INTER_AREA), depth[::SAMPLES, ::SAMPLES]
 
 
@@ -177,11 +181,13 @@ def _shade(
     bank: np.ndarray,
     lamp: np.ndarray,
     ambient: float,
+    tint: np.ndarray,
     shadow: float,
     unit: float,
 ) -> np.ndarray:
     height, width = depth.shape
     colours = np.zeros((height, width, 4), dtype=np.uint8)
+    hop = max(1, int(0.014 * unit))
     for row in range(height):
         for column in range(width):
             s = owners[row, column]
@@ -201,6 +207,13 @@ def _shade(
             ny = to_shape[s, 0, 1] * ox + to_shape[s, 1, 1] * oy + to_shape[s, 2, 1] * oz
             nz = to_shape[s, 0, 2] * ox + to_shape[s, 1, 2] * oy + to_shape[s, 2, 2] * oz
             facing = (nx * lamp[0] + ny * lamp[1] + nz * lamp[2]) / np.sqrt(nx * nx + ny * ny + nz * nz)
+            # Where the surface is unbroken, its slope over a wider span hides the seams between shapes.
+            across = depth[row, min(column + hop, width - 1)] - depth[row, max(column - hop, 0)]
+            down = depth[min(row + hop, height - 1), column] - depth[max(row - hop, 0), column]
+            run = 2 * hop / unit
+            slope = np.sqrt(across * across + down * down + run * run)
+            if slope < 2.5 * run:
+                facing += 0.75 * ((across * lamp[0] + down * lamp[1] - run * lamp[2]) / slope - facing)
 
             across, scale = px + 0.8 * pz, paints[s, PATTERN_SCALE]
             pattern = bank[
@@ -218,7 +231,7 @@ def _shade(
                     int(across * 230 + 4128) & (TILE - 1),
                 ]
             )
-            lit = (ambient + (1.15 - ambient) * max(0.75 * facing + 0.25, 0.0)) * (1 + folds)
+            lit, direct = 1 + folds, (1.05 + 0.35 * (1 - ambient) - ambient) * max(0.8 * facing + 0.2, 0.0)
             # Whatever is nearer, a little way towards the lamp, casts a shadow here.
             for reach in (-0.008, 0.012, 0.028, 0.05):
                 shaded_row = min(max(int(row + reach * unit * lamp[1]), 0), height - 1)
@@ -228,6 +241,8 @@ def _shade(
             glint = paints[s, SHINE] * max(facing, 0.0) ** 8 + 0.08 * folds
             for channel in range(3):
                 albedo = paints[s, channel] + pattern * (paints[s, 3 + channel] - paints[s, channel])
-                colours[row, column, channel] = min(max(255 * (albedo * lit + glint), 0.0), 255.0)
+                colours[row, column, channel] = min(
+                    max(255 * (albedo * lit * (ambient * tint[channel] + direct) + glint), 0.0), 255.0
+                )
             colours[row, column, 3] = 255
     return colours

@@ -52,6 +52,23 @@ def paint_background(rng: Random, size: tuple[int, int]) -> np.ndarray:
     return cv2.multiply(picture, cv2.cvtColor(grain, cv2.COLOR_GRAY2RGB), dtype=cv2.CV_8U)
 
 
+def paint_room(rng: Random, wall: np.ndarray, surfaces: list[np.ndarray]) -> np.ndarray:
+    """A floor and some furniture, in perspective before a wall. All pictures are square and of one size."""
+    side = len(wall)
+    horizon, lean = rng.uniform(0.3, 0.8), rng.normal(0, 0.12)
+    outlines = [np.array([[-0.1, horizon - lean], [1.1, horizon + lean], [2.2, 1.3], [-1.2, 1.3]])]
+    square = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
+    for _ in range(rng.integers(5)):
+        skewed = square - 0.5 + rng.normal(0, 0.1, (4, 2)) + np.outer(square[:, 0] - 0.5, (0, rng.normal(0, 0.3)))
+        outlines.append(rng.uniform(0.1, 0.9, 2) + skewed * rng.uniform(0.1, 0.5, 2))
+    room = wall.copy()
+    for outline in outlines:
+        slant = cv2.getPerspectiveTransform((side * square).astype(np.float32), (side * outline).astype(np.float32))
+        surface = surfaces[rng.integers(len(surfaces))]
+        cv2.warpPerspective(surface, slant, (side, side), room, borderMode=cv2.BORDER_TRANSPARENT)
+    return room
+
+
 def paint_props(rng: Random, size: tuple[int, int], paints: np.ndarray, count: int) -> np.ndarray:
     """Loose capsules made like a figure's limbs, so that roundness alone does not mark a body.
 
