@@ -18,10 +18,13 @@ from unposed.template.paper.settings import PaperSettings
 from unposed.template.paper.train import make_pairs, train_paper
 from unposed.video.store import ClipCrops, Crop, FrameStore, StorePlan
 
-LOOPS = {
-    "plain float32": {"mixed_precision": False, "channels_last": False, "compile": "never"},
-    "bfloat16, channels last": {"compile": "never"},
-    "also compiled": {"compile": "always"},
+MEASURES = {
+    "plain float32": {
+        "piecemeal": False,
+        "loop": {"mixed_precision": False, "channels_last": False, "compile": "never"},
+    },
+    "default, not compiled": {"loop": {"compile": "never"}},
+    "compiled": {"piecemeal": False, "loop": {"compile": "always"}},
 }
 
 
@@ -46,11 +49,11 @@ def main() -> None:
     rows: dict[str, dict[str, float]] = {}
     with tempfile.TemporaryDirectory() as scratch:
         store = FrameStore(arguments.store) if arguments.store else painted_store(Path(scratch), arguments.side)
-        for title, loop in list(LOOPS.items())[: -1 if arguments.skip_compiled else None]:
-            budget = {"steps": max(20, arguments.steps), "batch_size": arguments.batch, **loop}
+        for title, measures in list(MEASURES.items())[: -1 if arguments.skip_compiled else None]:
+            budget = {"steps": max(20, arguments.steps), "batch_size": arguments.batch}
             settings = PaperSettings.parse(
                 {"side": arguments.side, "perceptual_weights": arguments.weights, "loop": budget}
-            )
+            ).changed(measures)
             first, *_, last = train_paper(store, make_pairs(store, settings), settings).card.training["history"]
             rate = arguments.batch * (last["step"] - first["step"]) / (last["seconds"] - first["seconds"])
             rows[title] = {

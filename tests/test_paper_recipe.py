@@ -112,6 +112,17 @@ def test_the_perceptual_loss_stops_at_relu3_2_and_is_frozen(random_vgg):
     assert not any(weight.requires_grad for weight in loss.parameters())
 
 
+def test_the_piecemeal_perceptual_loss_has_the_same_value_and_gradient(random_vgg):
+    redrawn, frames = torch.randn(2, 3, 3, 160, 160, generator=torch.Generator().manual_seed(0))
+    redrawn.requires_grad_()
+    whole, pieces = (
+        3 * PerceptualLoss(load_file(random_vgg), piecemeal)(redrawn, frames) for piecemeal in (False, True)
+    )
+    torch.testing.assert_close(pieces, whole)
+    expected, actual = (torch.autograd.grad(loss, redrawn)[0] for loss in (whole, pieces))
+    assert (actual - expected).norm() < 0.01 * expected.norm()
+
+
 @pytest.mark.parametrize("row", ROWS)
 def test_each_rows_total_has_the_papers_weights(row, random_vgg):
     settings = PaperSettings.parse({"preset": "small", "row": row})

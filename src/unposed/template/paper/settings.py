@@ -70,6 +70,7 @@ class PaperSettings(Settings):
     anchor_weight: NonNegativeFloat = 0.5
     boundary_weight: NonNegativeFloat = 1.0
     perceptual_weights: str = VGG16  # a Hub name or a safetensors file
+    piecemeal: bool = True  # on a CPU, take the perceptual loss a few pictures at a time: the same, and faster
 
     @model_validator(mode="before")
     @classmethod

@@ -101,8 +101,9 @@ def train_paper(
     if settings.start_at_template:
         model.network.start_at_template()
     table = pairs[["first", "second", "flipped"]].to_numpy(np.int64)
+    perceptual = PerceptualLoss(pretrained(settings.perceptual_weights), settings.piecemeal)
     history = fit(
-        Reconstruction(model.network, PerceptualLoss(pretrained(settings.perceptual_weights)), settings),
+        Reconstruction(model.network, perceptual, settings),
         PairBatches(store, table, settings),
         loop,
         Checkpoint(checkpoint, fingerprint(store.signature, table, settings)) if checkpoint else None,
