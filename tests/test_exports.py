@@ -61,16 +61,19 @@ def test_coco_is_read_by_pycocotools(tmp_path, poses):
     assert unposed.evaluate({"walk": poses}, tmp_path / "a.json")["pdj"] == 100
 
 
-def test_openpose_has_body_25s_order(tmp_path, poses):
+def test_openpose_is_read_by_pose2sim(tmp_path, poses):
+    from Pose2Sim.skeletons import BODY_25
+    from Pose2Sim.triangulation import extract_files_frame_f
+
     openpose.write(tmp_path / "a", poses, CLIP)
-    first, _, third = (
-        json.loads((tmp_path / "a" / f"walk_{frame:012d}_keypoints.json").read_text()) for frame in range(3)
-    )
-    assert first["people"] == []
-    points = np.reshape(third["people"][0]["pose_keypoints_2d"], (25, 3))
-    for index, name in {0: "nose", 2: "right_shoulder", 7: "left_wrist", 8: "pelvis", 14: "left_ankle"}.items():
-        assert points[index].tolist() == [*poses.joint(name)[2], 0.75]
-    assert not points[15:].any()
+    first, third = (tmp_path / "a" / f"walk_{frame:012d}_keypoints.json" for frame in (0, 2))
+    assert json.loads(first.read_text())["people"] == []
+    ours = {"CHip": "pelvis", "Neck": "chest", "Nose": "nose"}
+    ours |= {joint[0].upper() + joint.split("_")[1].title(): joint for joint in poses.skeleton.joints if "_" in joint}
+    for node in (BODY_25, *BODY_25.descendants):
+        expected = [*poses.joint(ours.pop(node.name))[2], 0.75] if node.name in ours else [0, 0, 0]
+        assert np.ravel(extract_files_frame_f([third], [node.id])).tolist() == expected
+    assert not ours
 
 
 def test_trc_is_read_by_trc_data_reader(tmp_path, poses):
