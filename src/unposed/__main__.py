@@ -1,5 +1,5 @@
 """Lets ``python -m unposed`` and ``torchrun -m unposed`` run the command line."""
 
-from unposed.cli import app
+from unposed.cli import run
 
-app(prog_name="unposed")
+run()

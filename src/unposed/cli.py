@@ -1,5 +1,6 @@
 """The command line. Heavy imports wait until a command runs, so that help is instant."""
 
+import gc
 import json
 import logging
 import math
@@ -103,6 +104,16 @@ def evaluate(
 
             report_folder(predictions, report, scores)
         typer.echo(json.dumps(scores, allow_nan=False) if as_json else score_table(scores))
+
+
+def run() -> None:
+    """The ``unposed`` program."""
+    # Importing torch makes a million objects, and collecting them at the start and the end takes a second.
+    gc.set_threshold(200_000)
+    try:
+        app(prog_name="unposed")
+    finally:
+        gc.freeze()
 
 
 def _point(text: str) -> tuple[float, float]:

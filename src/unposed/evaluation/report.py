@@ -113,7 +113,7 @@ def _details(poses: Poses, footage: Footage | None) -> dict[str, Any]:
 def _stills(poses: Poses, footage: Footage, frames: set[int]) -> dict[int, str]:
     """Base64 JPEG close-ups of these frames, with the skeleton drawn."""
     stills = {}
-    for frame in footage.frames(1280, only=frames):
+    for frame in footage.frames_at({index: poses.times[index] for index in frames}, 1280):
         xy = frame.from_full(poses.xy[frame.index])
         low, high = bounds(xy)
         square = np.array([*(low + high) / 2, max(1.5 * (high - low).max(), 48)])

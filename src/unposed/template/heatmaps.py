@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import torch
@@ -50,9 +51,9 @@ class Reading:
 def mirror_probabilities(probabilities: Tensor, order: Tensor) -> Tensor:
     """The probabilities (batch, joints, cells + 1) that the mirrored crops should give."""
     cells = math.isqrt(probabilities.shape[-1] - 1)
-    places = torch.arange(cells * cells + 1, device=probabilities.device)
-    places[:-1] = places[:-1].view(cells, cells).flip(-1).flatten()
-    return probabilities[:, order][..., places]
+    swapped = probabilities[:, order]
+    swapped[..., :-1] = swapped[..., :-1].unflatten(-1, (cells, cells)).flip(-1).flatten(-2)
+    return swapped
 
 
 def read_heatmaps(probabilities: Tensor, pairs: Tensor) -> Reading:
@@ -62,24 +63,24 @@ def read_heatmaps(probabilities: Tensor, pairs: Tensor) -> Reading:
     peaks may then fall on one hand. So the stronger of a pair is placed first. If there is not two
     joints' worth of probability at that place, the weaker one looks elsewhere.
     """
-    cells = math.isqrt(probabilities.shape[-1] - 1)
-    maps = probabilities[..., :-1].unflatten(-1, (cells, cells))
+    maps = probabilities.clone()
+    maps[..., -1] = 0  # where a window reaches past the edge, it reads this cell
     windows, confidence, centres = _peak(maps)
     left, right = pairs.unbind(-1)
     crops = torch.arange(len(maps), device=maps.device)[:, None]
     strong = torch.where(confidence[:, left] >= confidence[:, right], left, right)
     weak = left + right - strong
     strong_map, weak_map, taken = maps[crops, strong], maps[crops, weak], windows[crops, strong]
-    both = strong_map + weak_map
+    elsewhere = strong_map + weak_map
 
-    shared = _mass(both, taken)
-    crowded = (shared > _TWO_JOINTS)[..., None, None]
-    place, _, centres[crops, weak] = _peak(torch.where(crowded, weak_map, both * ~taken))
+    crowded = _mass(elsewhere, taken)[..., None] > _TWO_JOINTS
+    place, _, centres[crops, weak] = _peak(torch.where(crowded, weak_map, elsewhere.scatter_(-1, taken, 0)))
     own, other = confidence[crops, strong], _mass(weak_map, place)
-    swapped = _mass(weak_map, taken & ~place) * _mass(strong_map, place & ~taken)
-    odds = ((own * other + 0.01) / (swapped + 0.01)).log()
-    confidence[crops, strong] = own + _mass(weak_map, taken & ~place)
-    confidence[crops, weak] = other + _mass(strong_map, place & ~taken)
+    # How much of each joint lies at the other's place, and not at its own.
+    weak_astray = _mass(weak_map.scatter_(-1, place, 0), taken)
+    strong_astray = _mass(strong_map.scatter_(-1, taken, 0), place)
+    odds = ((own * other + 0.01) / (weak_astray * strong_astray + 0.01)).log()
+    confidence[crops, strong], confidence[crops, weak] = own + weak_astray, other + strong_astray
 
     in_view = 1 - probabilities[..., -1]
     # If only one of a pair is in view, it is the one that was found with more confidence.
@@ -92,19 +93,24 @@ def read_heatmaps(probabilities: Tensor, pairs: Tensor) -> Reading:
 
 
 def _mass(maps: Tensor, windows: Tensor) -> Tensor:
-    return (maps * windows).sum((-2, -1))
+    return maps.gather(-1, windows).sum(-1)
 
 
 def _peak(maps: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """For maps (..., cells, cells): a window round the highest cell, its mass, and its centroid (x, y) in cells."""
-    cells = maps.shape[-1]
-    line = torch.arange(cells, device=maps.device)
-    highest = maps.flatten(-2).max(-1, keepdim=True).indices
+    """For maps (..., cells + 1): the cells round the highest, their mass, and their centroid (x, y) in cells."""
+    neighbours, places = _neighbourhoods(math.isqrt(maps.shape[-1] - 1), maps.device)
+    highest = maps.max(-1).indices
+    window = neighbours[highest]
+    near = maps.gather(-1, window)
+    mass = near.sum(-1)
+    return window, mass, (near[..., None] * places[highest]).sum(-2) / (mass[..., None] + 1e-20)
+
+
+@cache
+def _neighbourhoods(cells: int, device: torch.device) -> tuple[Tensor, Tensor]:
+    """For each cell, the numbers (cells^2, window) of those in reach, and their (x, y)."""
     reach = max(1, round(PEAK_REACH * cells))
-    window = ((line - highest // cells).abs() <= reach)[..., None] & ((line - highest % cells).abs() <= reach)[
-        ..., None, :
-    ]
-    near = maps * window
-    margins = torch.stack([near.sum(-2), near.sum(-1)], dim=-2)
-    mass = margins[..., 0, :].sum(-1)
-    return window, mass, (margins * line).sum(-1) / (mass[..., None] + 1e-20)
+    line, steps = torch.arange(cells, device=device), torch.arange(-reach, reach + 1, device=device)
+    places = (torch.cartesian_prod(line, line)[:, None] + torch.cartesian_prod(steps, steps)).flip(-1)
+    within = ((places >= 0) & (places < cells)).all(-1)
+    return torch.where(within, places[..., 1] * cells + places[..., 0], cells**2), places.float()

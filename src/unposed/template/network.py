@@ -1,5 +1,7 @@
 """The default recipe's network: a crop in, one heatmap per joint out."""
 
+from functools import cache
+
 import torch
 from torch import Tensor, nn
 
@@ -65,6 +67,8 @@ class PoseNetwork(nn.Module):
         return torch.cat([heatmaps.flatten(2), self.to_absence(tokens.mean(1))[..., None]], dim=-1).float()
 
 
+@cache
+@torch.inference_mode(False)
 def _waves(cells: int, device: torch.device) -> Tensor:
     """(cells * cells, 16) code for each cell's place as a share of the crop, whatever the crop's size."""
     line = (torch.arange(cells, device=device) + 0.5) / cells

@@ -11,19 +11,25 @@ from unposed.backbones import fold
 from unposed.skeleton import Skeleton
 from unposed.template.heatmaps import Reading, mirror_probabilities, read_heatmaps
 from unposed.template.network import PoseNetwork
-from unposed.training.device import best_device, gains_from_bfloat16
+from unposed.template.quantised import QuantisedResNet18
+from unposed.training.device import best_device, gains_from_bfloat16, gains_from_int8
+from unposed.training.lanes import Lanes
 
 _BATCH = 16  # on a CPU, larger batches fall out of the cache
 
 
 class Reader:
-    """A frozen copy of a network, with its normalisations folded into its convolutions."""
+    """A frozen copy of a network, with its normalisations folded away, in the narrowest numbers that are fast."""
 
     def __init__(self, network: PoseNetwork, skeleton: Skeleton, side: int) -> None:
         self.skeleton, self.side = skeleton, side
         self._device = best_device()
+        self.lanes = Lanes(self._device)
         precision = torch.bfloat16 if gains_from_bfloat16(self._device) else torch.float32
-        self._network = fold(copy.deepcopy(network).eval()).requires_grad_(False)
+        self._network = copy.deepcopy(network).eval().requires_grad_(False)
+        if gains_from_int8(self._device):
+            self._network.add_module("backbone", QuantisedResNet18(self._network.backbone, precision))
+        fold(self._network).requires_grad_(False)
         self._network.to(self._device, precision, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._pairs = torch.from_numpy(skeleton.pair_indices(skeleton.mirror_pairs)).to(self._device)
         self._mirror_order = torch.from_numpy(skeleton.mirror_order).to(self._device)

@@ -22,9 +22,9 @@ def to_frame(points: np.ndarray, squares: np.ndarray, size: int) -> np.ndarray:
 
 def cut(frame: np.ndarray, square: np.ndarray, size: int, padding: int = PADDING) -> np.ndarray:
     """The (size, size, 3) crop of an RGB frame, smoothed where it shrinks."""
-    # Bilinear sampling aliases when it shrinks, so sample at a whole multiple and average down.
-    multiple = int(np.clip(round(square[2] / size + 0.2), 1, 4))
-    fine = size * multiple
+    # Bilinear sampling aliases when it shrinks, so sample finely and halve, which OpenCV does fastest.
+    halvings = int(np.searchsorted((1.3, 4.5), square[2] / size))
+    fine = size << halvings
     step = square[2] / fine
     origin = square[:2] - step * (fine - 1) / 2
     crop = cv2.warpAffine(
@@ -34,7 +34,9 @@ def cut(frame: np.ndarray, square: np.ndarray, size: int, padding: int = PADDING
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderValue=(padding,) * 3,
     )
-    return resize(crop, size)
+    for _ in range(halvings):
+        crop = resize(crop, len(crop) // 2)
+    return crop
 
 
 def resize(crop: np.ndarray, size: int) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Reading video files and folders of images as a player would show them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import av
@@ -15,6 +16,7 @@ from unposed.video.clips import numbered_images
 from unposed.video.frames import MAX_SIDE, Footage, Frame, Pictures
 
 ASSUMED_FPS = 30.0  # for images, and for video that states no timing
+_SAME_TIME = 1e-4  # seconds; a CSV file rounds its times
 
 
 def open_footage(path: Path) -> Footage:
@@ -59,6 +61,25 @@ class VideoFile(Footage):
 
     def frames(self, longest_side: int = MAX_SIDE, only: Collection[int] | None = None) -> Iterator[Frame]:
         self.notes = []
+        with self._open() as (container, stream):
+            yield from self._in_order(container, stream, longest_side, None if only is None else set(only))
+
+    def frames_at(self, times: Mapping[int, float], longest_side: int = MAX_SIDE) -> Iterator[Frame]:
+        missing = set(times)
+        with self._open() as (container, stream):
+            first = next(_decode(container, stream, []), None)
+            # Only MP4 and QuickTime index every frame, each under a time of its own.
+            if "mp4" in container.format.name and first is not None and first.pts is not None:
+                upright = self._upright(first, stream, longest_side)
+                for index, time in sorted(times.items()):
+                    if np.isfinite(time) and (decoded := _seek(container, stream, first.time + time)):
+                        missing.remove(index)
+                        yield upright(decoded, index, time)
+        if missing:
+            yield from self.frames(longest_side, missing)
+
+    @contextmanager
+    def _open(self) -> Iterator[tuple[InputContainer, VideoStream]]:
         try:
             # An absolute path is never taken for a URL, and a playlist may refer to local files only.
             container = av.open(
@@ -70,22 +91,35 @@ class VideoFile(Footage):
             stream = container.streams.best("video")
             if not isinstance(stream, VideoStream) or stream.codec_context is None:
                 raise UnposedError(f"{self.path}: holds no video that can be decoded")
-            yield from self._upright(container, stream, longest_side, None if only is None else set(only))
+            yield container, stream
 
     def _upright(
+        self, first: av.VideoFrame, stream: VideoStream, longest_side: int
+    ) -> Callable[[av.VideoFrame, int, float], Frame]:
+        """A function that makes a ``Frame``, shaped as the first is, of a decoded frame, its index and its time."""
+        transposed, flips = _orientation(first)
+        stored = (round(first.width * (stream.sample_aspect_ratio or 1)), first.height)
+        size = (stored[1], stored[0]) if transposed else stored
+        width, height = self.working_size(stored, longest_side)
+        converter = VideoReformatter()
+
+        def upright(decoded: av.VideoFrame, index: int, time: float) -> Frame:
+            rgb = converter.reformat(decoded, width, height, "rgb24", interpolation="AREA", threads=1).to_ndarray()
+            turned = cv2.transpose(rgb) if transposed else rgb
+            return Frame(index, time, np.ascontiguousarray(np.flip(turned, flips)), size)
+
+        return upright
+
+    def _in_order(
         self, container: InputContainer, stream: VideoStream, longest_side: int, wanted: set[int] | None
     ) -> Iterator[Frame]:
         rate = stream.average_rate or stream.guessed_rate
         interval = 1 / float(rate or ASSUMED_FPS)
-        converter = VideoReformatter()
         faults: list[int] = []
         index, time, start = -1, -interval, None
         for index, decoded in enumerate(_decode(container, stream, faults)):
             if index == 0:
-                transposed, flips = _orientation(decoded)
-                stored = (round(decoded.width * (stream.sample_aspect_ratio or 1)), decoded.height)
-                size = (stored[1], stored[0]) if transposed else stored
-                width, height = self.working_size(stored, longest_side)
+                upright = self._upright(decoded, stream, longest_side)
             # AVI stores no presentation times, and those that FFmpeg guesses can be out of order.
             tick = decoded.dts if container.format.name == "avi" else decoded.pts
             stamp = None if tick is None or stream.time_base is None else float(tick * stream.time_base)
@@ -99,9 +133,7 @@ class VideoFile(Footage):
                 if index not in wanted:
                     continue
                 wanted.remove(index)
-            rgb = converter.reformat(decoded, width, height, "rgb24", interpolation="AREA", threads=1).to_ndarray()
-            upright = cv2.transpose(rgb) if transposed else rgb
-            yield Frame(index, time, np.ascontiguousarray(np.flip(upright, flips)), size)
+            yield upright(decoded, index, time)
 
         if index < 0:
             raise UnposedError(f"{self.path}: no frame of this video can be decoded")
@@ -139,6 +171,21 @@ def _decode(container: InputContainer, stream: VideoStream, faults: list[int]) -
             faults.append(count)
         if last:
             return
+
+
+def _seek(container: InputContainer, stream: VideoStream, seconds: float) -> av.VideoFrame | None:
+    """The frame that is stamped with this time, if there is one and it can be reached."""
+    assert stream.time_base is not None
+    earliest, latest = ((seconds + margin) / stream.time_base for margin in (-_SAME_TIME, _SAME_TIME))
+    with suppress(av.FFmpegError):
+        container.seek(int(latest), stream=stream)
+        for packet in container.demux(stream):
+            on_the_way = packet.pts is not None and packet.pts < earliest
+            stream.codec_context.skip_frame = "NONREF" if on_the_way else "DEFAULT"
+            for frame in stream.decode(packet):
+                if frame.pts is not None and frame.pts >= earliest:
+                    return frame if frame.pts <= latest else None
+    return None
 
 
 def _orientation(frame: av.VideoFrame) -> tuple[bool, tuple[int, ...]]:

@@ -3,7 +3,7 @@
 import logging
 import queue
 import threading
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TypeVar
@@ -55,6 +55,10 @@ class Footage:
     def frames(self, longest_side: int = MAX_SIDE, only: Collection[int] | None = None) -> Iterator[Frame]:
         """Every frame, or ``only`` those of these numbers, in order and shrunk to fit ``longest_side``."""
         raise NotImplementedError
+
+    def frames_at(self, times: Mapping[int, float], longest_side: int = MAX_SIDE) -> Iterator[Frame]:
+        """A few frames, in any order, whose times are known by their numbers. Some footage can skip to them."""
+        return self.frames(longest_side, times)
 
     def working_size(self, size: tuple[int, int], longest_side: int) -> tuple[int, int]:
         """The (width, height) at which to deliver frames of this size."""
@@ -120,7 +124,7 @@ class Counted(Footage):
         self.notes = self.footage.notes
 
 
-def read_ahead(items: Iterable[Item], depth: int = 8) -> Iterator[Item]:
+def read_ahead(items: Iterable[Item], depth: int = 24) -> Iterator[Item]:
     """Produce items on another thread, so that decoding overlaps the work done on each frame."""
     ready: queue.Queue[list[Item] | BaseException] = queue.Queue(depth)
     abandoned = threading.Event()

@@ -51,15 +51,22 @@ class Sighting:
 
 
 def look(
-    reader: Reader, frames: Sequence[Frame], squares: Sequence[np.ndarray], mirror: Mirror = "never"
+    reader: Reader, frames: Sequence[Frame], squares: Sequence[np.ndarray], mirror: Mirror = "never", stride: int = 1
 ) -> list[Sighting]:
-    """Read one square (centre x, centre y, side) of each frame, in one batch."""
+    """Read one square (centre x, centre y, side) of each frame. Mirroring alternates every ``stride`` frames."""
     if not frames:
         return []
+    return reader.lanes.share(lambda part: _look(reader, frames[part], squares[part], mirror, stride), len(frames))
+
+
+def _look(
+    reader: Reader, frames: Sequence[Frame], squares: Sequence[np.ndarray], mirror: Mirror, stride: int
+) -> list[Sighting]:
     crops = np.stack([cut(frame.rgb, square, reader.side) for frame, square in zip(frames, squares, strict=True)])
     placed = np.array(squares)
     reading = reader.read(
-        crops, np.array([frame.index % 2 == 1 for frame in frames]) if mirror == "alternate" else mirror == "both"
+        crops,
+        np.array([frame.index // stride % 2 == 1 for frame in frames]) if mirror == "alternate" else mirror == "both",
     )
     reading = replace(reading, xy=to_frame(reading.xy, placed, reader.side))
     better = _reframe(reading, placed, reader.skeleton.pair_indices(reader.skeleton.bones), frames[0].rgb.shape[1::-1])

@@ -15,18 +15,20 @@ from unposed.template.tracking.smoothing import smooth
 from unposed.template.tracking.subject import Subject
 from unposed.template.tracking.tracker import Tracker
 from unposed.template.tracking.visibility import visible
+from unposed.training.lanes import serial_opencv
 from unposed.video.crops import inside
 from unposed.video.cuts import CutDetector
 from unposed.video.frames import LONGEST_SIDE, Footage, Frame
 
 
+@serial_opencv()
 def track(
     reader: Reader, footage: Footage, settings: TrackingSettings, person_at: tuple[float, float] | None = None
 ) -> Poses:
     """One person's joints in every frame of the footage."""
     skeleton = reader.skeleton
     subject = Subject(skeleton, person_at)
-    tracker = Tracker(reader, subject, settings.mirror)
+    tracker = Tracker(reader, subject, settings)
     detector = CutDetector()
     cuts: list[int] = []
 

@@ -8,22 +8,26 @@ from itertools import islice
 import numpy as np
 
 from unposed.template.reader import Reader
-from unposed.template.settings import Mirror
+from unposed.template.settings import TrackingSettings
 from unposed.template.tracking.evidence import clear
 from unposed.template.tracking.search import prominence, search
 from unposed.template.tracking.sighting import Sighting, look, settle
+from unposed.template.tracking.skimming import skim
 from unposed.template.tracking.subject import Subject
 from unposed.video.frames import Frame
 
 KEPT = 0.45  # the score below which a followed person counts as lost
 _DOUBTFUL, _SHRINK = 0.8, 0.92
-_BATCH = 8  # frames that are cropped from one estimate of the person's motion
-_BATCH_SECONDS = 0.35
+_MISFIT = 0.13  # a crop that is further from the best one is read again
+# The most (frames, seconds) that are cropped from one estimate of the person's motion: as a rule, and while
+# those estimates keep proving right.
+_BATCHES = ((8, 0.35), (32, 1.3))
+_REMEMBER_EVERY = 8  # frames
 _ALTERNATE_SECONDS = 0.045
 _SEARCH_SECONDS = 0.3
 _THOROUGH_EVERY = 4  # searches
 _BACKLOG = 32  # frames kept, to follow a newly found person backwards through
-_SURVEY_SECONDS = 4.0
+_SURVEY_SECONDS = (3.0, 30.0)  # after finding somebody, and at most; the wait doubles
 _DOUBTFUL_SURVEY_SECONDS = 1.0
 
 Step = tuple[Frame, Sighting | None]
@@ -57,9 +61,9 @@ def _held_open(sightings: list[Sighting]) -> list[Sighting]:
 class Tracker:
     """Follows one subject through the shots of one clip. Memory does not grow with the clip."""
 
-    def __init__(self, reader: Reader, subject: Subject, mirror: Mirror) -> None:
-        self.reader, self.subject, self.mirror = reader, subject, mirror
-        self._surveyed = 0.0
+    def __init__(self, reader: Reader, subject: Subject, settings: TrackingSettings) -> None:
+        self.reader, self.subject, self.settings = reader, subject, settings
+        self._found = self._surveyed = 0.0
 
     def follow(self, shot: Iterable[Frame]) -> Iterator[Step]:
         """Yield every frame of one shot in order, with the subject's sighting or None."""
@@ -68,7 +72,7 @@ class Tracker:
             proven = clear(start[1], start[0])
             for frame, sighting in self._pursue(start, frames):
                 proven |= clear(sighting, frame)
-                if frame.index % _BATCH == 0:
+                if frame.index % _REMEMBER_EVERY == 0:
                     self.subject.remember(frame, sighting)
                 outdone = self._survey(frame, sighting, proven)
                 yield frame, None if outdone else sighting
@@ -80,13 +84,14 @@ class Tracker:
         backlog: deque[Frame] = deque()
         searches, searched = 0, -np.inf
         for frame in frames:
-            if frame.time - searched >= _SEARCH_SECONDS or (len(backlog) >= _BACKLOG and frame.index % _BATCH == 0):
+            overdue = len(backlog) >= _BACKLOG and frame.index % (_BACKLOG // 4) == 0
+            if frame.time - searched >= _SEARCH_SECONDS or overdue:
                 thorough = searches % _THOROUGH_EVERY == 0
                 bodies = search(self.reader, frame, thorough, self.subject.expected_at(frame))
                 searches, searched = searches + 1, frame.time
                 if found := self.subject.choose(frame, bodies):
                     self.subject.remember(frame, found)
-                    self._surveyed = frame.time
+                    self._found = self._surveyed = frame.time
                     earlier = dict(self._pursue((frame, found), _Queue(reversed(backlog))))
                     yield from ((missed, earlier.get(missed)) for missed in backlog)
                     yield frame, found
@@ -106,10 +111,14 @@ class Tracker:
             squares = [last.next_square + velocity * ahead for ahead in range(1, len(batch) + 1)]
             # Frames far apart in time cannot be averaged, so each gets both readings.
             sparse = abs(batch[0].time - frame.time) > _ALTERNATE_SECONDS
-            mirror = "both" if sparse and self.mirror == "alternate" else self.mirror
-            sightings = _held_open(look(self.reader, batch, squares, mirror))
+            mirror = "both" if sparse and self.settings.mirror == "alternate" else self.settings.mirror
+            if self.settings.smooth and mirror == "alternate" and len(batch) % 2 == 0:
+                sightings = _held_open(skim(self.reader, last, batch, squares))
+            else:
+                sightings = _held_open(look(self.reader, batch, squares, mirror))
+            steady = sum(seen.misfit > _MISFIT for seen in sightings) <= len(sightings) // 10
             sightings = _held_open(
-                settle(self.reader, batch, sightings, 2, least_score=0.25, tolerance=0.13, mirror=mirror)
+                settle(self.reader, batch, sightings, 2, least_score=0.25, tolerance=_MISFIT, mirror=mirror)
             )
             kept = next((count for count, seen in enumerate(sightings) if seen.score < KEPT), len(sightings))
             if kept == 0:
@@ -120,12 +129,15 @@ class Tracker:
             moved = moved[np.isfinite(moved[:, 0])]
             velocity[:2] = np.median(moved, axis=0) / kept if len(moved) else 0
             interval = abs(batch[kept - 1].time - frame.time) / kept
-            size = int(np.clip(_BATCH_SECONDS / max(interval, 1e-3), 1, _BATCH)) if kept == len(sightings) else 1
+            usual, longest = (max(1, min(most, int(seconds / (interval + 1e-6)))) for most, seconds in _BATCHES)
+            size = 1 if kept < len(sightings) else max(usual, min(2 * kept, longest)) if steady else usual
             frame, last = batch[kept - 1], sightings[kept - 1]
 
     def _survey(self, frame: Frame, sighting: Sighting, proven: bool) -> bool:
         """Now and then, look for anybody else. True if what is being followed should be given up for them."""
-        if frame.time - self._surveyed < (_SURVEY_SECONDS if proven else _DOUBTFUL_SURVEY_SECONDS):
+        soonest, latest = _SURVEY_SECONDS
+        wait = min(soonest + self._surveyed - self._found, latest) if proven else _DOUBTFUL_SURVEY_SECONDS
+        if frame.time - self._surveyed < wait:
             return False
         self._surveyed = frame.time
         bodies = search(self.reader, frame, thorough=False)

@@ -1,7 +1,7 @@
 """Which joints of a track to report, and which to leave empty."""
 
+import cv2
 import numpy as np
-from scipy.ndimage import uniform_filter1d
 
 from unposed.skeleton import Skeleton
 
@@ -15,7 +15,8 @@ def visible(skeleton: Skeleton, in_view: np.ndarray, confidence: np.ndarray, fps
     Shown only a torso, the network makes legs of whatever is nearby. So a joint needs more confidence
     if it keeps slipping out of view, and more still if no chain of bones in view joins it to the body.
     """
-    usual, usually_in_view = uniform_filter1d([confidence, in_view], max(1, round(_SECONDS * fps)), axis=1)
+    span = (1, max(1, round(_SECONDS * fps)))
+    usual, usually_in_view = (cv2.blur(rate, span, borderType=cv2.BORDER_REFLECT) for rate in (confidence, in_view))
     steady = (in_view >= 0.5) & np.where(usually_in_view > 0.8, usual >= _GUESSING, confidence >= _SURE)
     links = np.eye(len(skeleton))
     starts, ends = skeleton.pair_indices(skeleton.bones).T
