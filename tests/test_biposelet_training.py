@@ -122,6 +122,13 @@ def test_the_light_method_learns_poses_that_it_has_not_seen(tmp_path):
     assert pcp["lower_arm"]["0.5"] > 45
     assert not unposed.predict(np.full((3, 150, 200, 3), 90, np.uint8), tmp_path / "model").seen.any()
 
+    one = scenes["take4"][0][:6]
+    assert unposed.predict(one, tmp_path / "model").notes == ()
+    for x in (100, 300):
+        poses = unposed.predict(np.concatenate([one, one], axis=2), tmp_path / "model", person_at=(x, 50))
+        assert np.abs(poses.joint("left_shoulder")[:, 0] - x).max() < 30
+        assert "several people" in poses.notes[0]
+
 
 @pytest.mark.parametrize(
     ("change", "cause"),

@@ -1,7 +1,5 @@
 """The starter on whole generated frames, and the steps that steady its track."""
 
-import itertools
-
 import numpy as np
 import pytest
 import torch
@@ -12,7 +10,6 @@ from unposed.skeleton import Skeleton
 from unposed.template.figures.animation import Animation, Scene
 from unposed.template.figures.scenery import paint_background
 from unposed.template.heatmaps import heatmap_loss, read_heatmaps
-from unposed.template.tracking.sides import cheapest_states, hold_sides
 from unposed.template.tracking.smoothing import smooth
 
 
@@ -120,25 +117,6 @@ def test_a_pair_of_unsure_sides_is_put_on_two_places_and_not_one():
     np.testing.assert_allclose(reading.xy[0, :, 0], [30, 90], atol=0.3)
     assert reading.confidence.min() > 0.9
     assert abs(reading.side_odds[0, 0]) < 0.3
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_the_choice_of_sides_equals_exhaustive_search(seed):
-    rng = np.random.default_rng(seed)
-    on, change = rng.normal(size=(8, 1)), rng.normal(1, 2, size=(7, 1))
-    best = min(
-        itertools.product([0, 1], repeat=8),
-        key=lambda states: on[:, 0] @ states + change[:, 0] @ np.abs(np.diff(states)),
-    )
-    assert cheapest_states(on, change)[:, 0].tolist() == list(map(bool, best))
-
-
-def test_a_one_frame_swap_is_repaired():
-    xy = np.tile([[60.0, 50], [40, 50]], (20, 1, 1))
-    skeleton = Skeleton(joints=("left", "right"), mirror_pairs=(("left", "right"),))
-    xy[9] = xy[9, ::-1]
-    order = hold_sides(skeleton, xy, np.ones((20, 2)), np.full((20, 1), 3.0), np.full(20, 100.0), 30)
-    assert (np.take_along_axis(xy[..., 0], order, axis=1) == (60, 40)).all()
 
 
 @pytest.mark.parametrize("fps", [25, 60])

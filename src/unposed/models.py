@@ -80,10 +80,13 @@ def checked_frames(footage: Footage, longest_side: int, person_at: tuple[float, 
         yield frame
 
 
-def closing_notes(poses: Poses, footage: Footage, person_at: tuple[float, float] | None) -> Poses:
-    """Add what was wrong with the footage, and say so if nobody was found."""
-    place = "" if person_at is None else f" at {person_at[0]:g},{person_at[1]:g}"
-    return poses.with_notes(*footage.notes, *([] if poses.seen.any() else [f"nobody was found{place}"]))
+def closing_notes(poses: Poses, footage: Footage, person_at: tuple[float, float] | None, company: bool) -> Poses:
+    """Add what was wrong with the footage, and say so if nobody was found, or if the subject had ``company``."""
+    if not poses.seen.any():
+        place = "" if person_at is None else f" at {person_at[0]:g},{person_at[1]:g}"
+        return poses.with_notes(*footage.notes, f"nobody was found{place}")
+    hint = "; --person-at X,Y chooses which" if person_at is None else ""
+    return poses.with_notes(*[f"several people are in view, and one was followed{hint}"] * company, *footage.notes)
 
 
 def load_model(folder: str | Path | None = None) -> Model:

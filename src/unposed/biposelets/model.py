@@ -33,5 +33,7 @@ class BiposeletModel(Model):
         return Detector(self.network, self.architecture)
 
     def predict(self, footage: Footage, person_at: tuple[float, float] | None = None) -> Poses:
-        steps = follow(self.detector(), checked_frames(footage, LONGEST_SIDE, person_at), person_at)
-        return closing_notes(assemble(steps, self.skeleton, self.architecture.detection), footage, person_at)
+        company: list[int] = []
+        steps = follow(self.detector(), checked_frames(footage, LONGEST_SIDE, person_at), person_at, company)
+        poses = assemble(steps, self.skeleton, self.architecture.detection)
+        return closing_notes(poses, footage, person_at, bool(company))

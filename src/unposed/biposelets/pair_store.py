@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from unposed.video.frames import LONGEST_SIDE, Frame
 from unposed.video.store import ClipCrops, Crop, FrameStore, StorePlan, evenly
 
 _FLOW_GAIN = 10  # a stored level is this times the square root of the flow: fine near 0, and up to 160 pixels
+_LAYOUT = 2  # of the stored records; raising it has stores built again
 
 
 class Role(IntEnum):
@@ -45,7 +46,7 @@ def plan_pairs(dataset: Dataset, settings: BiposeletSettings) -> StorePlan:
             usable_pairs += int(kept.sum()) * (role == Role.TRAINING)
         if kept.any():
             parts = (clip.frames[clip.pairs[kept]], joints[kept], role)
-            signature = fingerprint(clip.signature, *parts, tree, settings.scale_factor)
+            signature = fingerprint(clip.signature, *parts, tree, settings.scale_factor, _LAYOUT)
             planned.append(ClipCrops(clip.name, signature, partial(_pictures, clip, *parts, settings)))
     if usable_pairs == 0:
         raise UnposedError(f"{dataset.name}: no pair of frames has all the joints of any subpose labelled in both")
@@ -76,17 +77,9 @@ def _pictures(
         xy = rescale(xy, pair.size / first.rgb.shape[1::-1])
         levels = np.clip(128.5 + _FLOW_GAIN * np.sign(pair.flow) * np.sqrt(np.abs(pair.flow)), 0, 255).astype(np.uint8)
         flow = np.dstack([levels, np.full(levels.shape[:2], 128, np.uint8)])
+        whole = np.array([0, 0, *pair.size])
         for picture, frame, points in ((pair.first, first, xy[0]), (pair.second, second, xy[1]), (flow, first, xy[0])):
-            yield Crop(
-                picture,
-                frame.index,
-                frame.time,
-                role,
-                np.full(3, np.nan),
-                points,
-                np.ones(len(points)),
-                np.full(4, np.nan),
-            )
+            yield Crop(picture, frame.index, frame.time, role, np.full(3, np.nan), points, np.ones(len(points)), whole)
 
 
 class PairStore:
@@ -99,11 +92,7 @@ class PairStore:
         self.joints = np.stack([joints[0::3], joints[1::3]], axis=1)  # (pairs, 2, joints, 2)
         self.points = settings.tree.derive(self.joints)
         self.scales = np.nan_to_num(settings.tree.scale(self.points, settings.scale_factor), nan=store.size)
-
-    @cached_property
-    def sizes(self) -> np.ndarray:
-        """(pairs, 2) width and height."""
-        return np.array([self.store.picture(index).shape[1::-1] for index in range(0, len(self.store), 3)])
+        self.sizes = store["box"][::3, 2:].astype(int)  # (pairs, 2) width and height
 
     def having(self, role: Role) -> np.ndarray:
         return np.flatnonzero(self.roles == role)

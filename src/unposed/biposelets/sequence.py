@@ -16,6 +16,7 @@ from unposed.video.frames import Frame
 
 _FOUND, _KEPT = 0.55, 0.3  # mean confidence
 _SEARCH_EVERY = 6  # pairs, while nobody is in view
+_SURVEY_SECONDS = 5.0  # between looks for other people
 _SCALE_STEP = 1.35
 
 
@@ -46,10 +47,19 @@ def consecutive(frames: Iterable[Frame], at_cuts: bool = True) -> Iterator[tuple
         yield previous, previous
 
 
-def follow(detector: Detector, frames: Iterable[Frame], person_at: tuple[float, float] | None = None) -> Iterator[Step]:
-    """With no labels: search the whole frame over scales, then look only round the last pose."""
+def follow(
+    detector: Detector,
+    frames: Iterable[Frame],
+    person_at: tuple[float, float] | None = None,
+    company: list[int] | None = None,
+) -> Iterator[Step]:
+    """With no labels: search the whole frame over scales, then look only round the last pose.
+
+    ``company`` gains the number of a frame in which somebody else was noticed.
+    """
     tree, factor = detector.tree, detector.architecture.scale_factor
     last, scale, wait, expected = None, 0.0, 0, -1
+    survey_due = 0.0
     for first, second in consecutive(frames):
         if first.index != expected:
             last, wait = None, 0
@@ -66,6 +76,9 @@ def follow(detector: Detector, frames: Iterable[Frame], person_at: tuple[float, 
             scale += 0.3 * (max(float(tree.scale(last, factor)), 8.0) - scale)
             # Whoever was pointed at is looked for where they were last seen.
             person_at = person_at and tuple(last[1].mean(axis=0))
+            if company == [] and first.time >= survey_due:
+                survey_due = first.time + _SURVEY_SECONDS
+                company += [first.index] * _somebody_beside(detector, first, second, last, scale)
         yield Step((first.index, second.index), (first.time, second.time), first.size, scale, found)
 
 
@@ -108,6 +121,14 @@ def _search(
         if _sureness(found) > max(_sureness(best), _FOUND) and inside(found.points[0], first.size).mean() > 0.5:
             best, best_scale = found, float(scale)
     return best, best_scale
+
+
+def _somebody_beside(detector: Detector, first: Frame, second: Frame, points: np.ndarray, scale: float) -> bool:
+    """Whether a body of about the same size stands to the left or right of these ``points``."""
+    left, _, right, _ = box_of(points, 0.5 * scale)
+    width, height = first.size
+    strips = [np.array([start, 0, stop, height]) for start, stop in ((0, left), (right, width)) if stop - start > scale]
+    return any(_sureness(_detect(detector, first, second, strip, scale)) > _FOUND for strip in strips)
 
 
 def _sureness(found: Candidates) -> float:

@@ -1,6 +1,7 @@
 """Predicting many clips into a folder, so that one bad clip or one killed run loses nothing else."""
 
 import logging
+from collections import ChainMap
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from unposed.errors import UnposedError
 from unposed.files import write_text
 from unposed.jobs.reporting import REPORT, report
 from unposed.models import Model, load_model
+from unposed.poses import Poses
 from unposed.results import Results
 from unposed.training.checkpoints import fingerprint
 from unposed.video.clips import Clip, find_clips, name_key
@@ -22,10 +24,14 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Outcome:
-    """The clips that were finished, under the names of their files, and a message for each failure."""
+    """The clips that were finished, under the names of their files, and a message for each failure.
+
+    ``latest`` holds the last clip's poses, which saves reading them back.
+    """
 
     clips: list[Clip] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    latest: dict[str, Poses] = field(default_factory=dict)
 
     @contextmanager
     def surviving(self, subject: object) -> Iterator[None]:
@@ -75,6 +81,7 @@ def predict_clips(
                 state = "written"
             results.export(clip, poses, outputs)
             outcome.clips.append(clip)
+            outcome.latest = {clip.name: poses}
             log.info("%s: %d frames, %s (%s)", clip.path, len(poses), state, results.path(clip.name, "csv").name)
             for note in poses.notes:
                 log.warning("%s: %s", clip.path, note)
@@ -98,6 +105,7 @@ def predict_folder(
     if outcome.clips:
         with outcome.surviving(out / REPORT):
             sources = {clip.name: clip.path for clip in outcome.clips}
-            write_text(out / REPORT, report(results, sources, model.card, problems=problems + outcome.problems))
+            page = report(ChainMap(outcome.latest, results), sources, model.card, problems=problems + outcome.problems)
+            write_text(out / REPORT, page)
             log.info("Report: %s", out / REPORT)
     return problems + outcome.problems

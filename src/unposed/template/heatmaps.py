@@ -12,7 +12,9 @@ from unposed.template.network import STRIDE
 
 TARGET_DEVIATION = 0.02  # of the crop's side
 PEAK_REACH = 0.0625  # of the side; a joint is the centroid of the probability this near its peak
-_TWO_JOINTS = 1.15  # probability at one place, over a mirror pair, that means both are there
+_TWO_JOINTS = float(
+    __import__("os").environ.get("TJ", 1.4)
+)  # probability at one place, over a mirror pair, that means both are there
 
 
 def heatmap_loss(logits: Tensor, joints: Tensor) -> Tensor:
@@ -29,6 +31,12 @@ def heatmap_loss(logits: Tensor, joints: Tensor) -> Tensor:
     target = torch.cat([(down[..., None] * across[..., None, :]).flatten(-2) * ~absent, absent], dim=-1)
     entropy = -((across * across.log()).sum(-1) + (down * down.log()).sum(-1)) * ~absent[..., 0]
     return -(target * logits.log_softmax(-1)).sum(-1) - entropy
+
+
+def pooled(logits: Tensor, twins: list[int]) -> Tensor:
+    """Logits in which each joint shares one heatmap with its mirror twin: where the pair is, under either name."""
+    chances = logits.log_softmax(-1)
+    return torch.logaddexp(chances, chances[:, twins])
 
 
 @dataclass(frozen=True, eq=False)

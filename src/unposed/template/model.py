@@ -1,5 +1,6 @@
 """The default recipe's model."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -42,9 +43,13 @@ class TemplateModel(Model):
     def reader(self) -> Reader:
         return Reader(self.network, self.skeleton, self.settings.side)
 
+    @cached_property
+    def _crop_reader(self) -> Reader:
+        return self.reader()
+
     def read_crops(self, crops: np.ndarray) -> np.ndarray:
         """Joints (batch, joints, 2) in the pixels of square RGB crops (batch, size, size, 3), each read alone."""
-        reader, size = self.reader(), crops.shape[1]
+        reader, size = self._crop_reader, crops.shape[1]
         frames = [Frame(index, 0.0, crop, (size, size)) for index, crop in enumerate(crops)]
         whole = look(reader, frames, [np.array([(size - 1) / 2, (size - 1) / 2, size])] * len(frames), mirror="both")
         framed = settle(reader, frames, whole, rounds=2, least_score=0.25, tolerance=0.08, mirror="both")

@@ -7,9 +7,10 @@ import numpy as np
 from torch import Tensor
 from torch.optim import Optimizer
 
+from unposed.skeleton import Skeleton
 from unposed.template.body import Template
 from unposed.template.figures.painter import Painter
-from unposed.template.heatmaps import heatmap_loss
+from unposed.template.heatmaps import heatmap_loss, pooled
 from unposed.template.model import TemplateModel
 from unposed.template.network import PoseNetwork
 from unposed.template.settings import StarterSettings
@@ -19,20 +20,27 @@ from unposed.training.optimizers import muon_with_adamw
 
 
 class FigureObjective(Objective):
-    """Put each heatmap where the joint is."""
+    """Put each heatmap where the joint is, and a mirror pair's two on both places, whichever is the left."""
 
     max_gradient_norm = 3.0
 
-    def __init__(self, network: PoseNetwork, learning_rate: float) -> None:
+    def __init__(self, network: PoseNetwork, learning_rate: float, skeleton: Skeleton) -> None:
         super().__init__()
         self.network = network
         self.learning_rate = learning_rate
+        self.twins: list[int] = skeleton.mirror_order.tolist()
 
     def optimizers(self) -> list[Optimizer]:
         return muon_with_adamw(self.network, self.learning_rate, outputs=("to_", "place"))
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
-        return {"loss": heatmap_loss(self.network(batch["pictures"]), batch["joints"]).mean()}
+        named, unnamed = self.joint_losses(batch)
+        return {"loss": (named + unnamed).mean() / 2, "named": named.mean()}
+
+    def joint_losses(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """(batch, joints) twice: for each joint's own heatmap, and for its pair's."""
+        logits, joints = self.network(batch["pictures"]), batch["joints"]
+        return heatmap_loss(logits, joints), heatmap_loss(pooled(logits, self.twins), joints)
 
 
 @dataclass(frozen=True)
@@ -54,7 +62,7 @@ def train_starter(template: Template, settings: StarterSettings, checkpoint: Pat
     if settings.imagenet:
         network.backbone.load_imagenet()
     history = fit(
-        FigureObjective(network, settings.learning_rate),
+        FigureObjective(network, settings.learning_rate, template.skeleton),
         _Figures(Painter(template), settings),
         settings.loop,
         Checkpoint(checkpoint, fingerprint(template, settings)) if checkpoint else None,

@@ -6,7 +6,7 @@ import numpy as np
 
 from unposed.poses import Poses, bounds
 from unposed.template.tracked_crops import crops_of, frames_with_subject
-from unposed.template.tracking.sighting import FILL, SMALLEST_CROP
+from unposed.template.tracking.sighting import crop_sides
 from unposed.video.clips import Clip
 from unposed.video.store import StorePlan, evenly
 
@@ -24,7 +24,7 @@ def plan_crops(clips: list[Clip], tracks: Mapping[str, Poses], most_frames: int)
         burst = np.arange(len(present)) // max(_BURST, round(poses.fps / 4))
         frames = present[evenly(burst, share)]
         low, high = bounds(poses.xy[frames])
-        sides = MARGIN * np.maximum((high - low).max(axis=1) / FILL, SMALLEST_CROP)
+        sides = MARGIN * crop_sides(high - low, poses.seen[frames])
         squares = np.column_stack([(low + high) / 2, sides])
         planned.append(crops_of(clip, poses, frames, squares, poses.shots[frames], SIZE))
     return StorePlan(SIZE, poses.skeleton.joints, planned)

@@ -10,12 +10,13 @@ from unposed.template.adaptation.cropping import MARGIN
 from unposed.template.adaptation.flow import carry
 from unposed.template.adaptation.lessons import Lessons
 from unposed.template.reader import Reader
-from unposed.template.tracking.sighting import FILL
+from unposed.template.tracking.sighting import FILL, look, settle
 from unposed.video.crops import cut, to_frame
+from unposed.video.frames import Frame
 from unposed.video.store import FrameStore
 
 # Points by which each check may fall before the starter is kept.
-ALLOWED_FALL = {"figures": 3.0, "flow": 1.5, "places": 1.5, "sides": 5.0}
+ALLOWED_FALL = {"figures": 3.0, "flow": 1.5, "places": 1.5, "sides": 5.0, "framing": 8.0}
 _FIGURES = 256
 _PAIRS = 120
 _HIT = 0.06 * FILL  # of a tracker's crop: about what PDJ allows
@@ -30,12 +31,13 @@ def hold_out(pairs: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def examine(reader: Reader, lessons: Lessons, held_out: pd.DataFrame) -> dict[str, float]:
-    """Four rates in percent; one that this footage cannot support is left out.
+    """Five rates in percent; one that this footage cannot support is left out.
 
     ``figures``: joints found on new figures, painted on the user's backgrounds. ``flow``: joints that
     move between two held-out frames as the pixels do. ``places``: joints that stay where the
     starter's track was very sure of them, under either side's name. ``sides``: the same, as named; that
-    confidence says nothing of sides, so more change is allowed.
+    confidence says nothing of sides, so more change is allowed. ``framing``: as ``places``, after zooming out
+    from half of the body, as a search must.
     """
     store = lessons.store
     pictures, truth = lessons.painter.paint(np.random.default_rng(1), _FIGURES, reader.side, lessons.backdrops)
@@ -49,8 +51,13 @@ def examine(reader: Reader, lessons: Lessons, held_out: pd.DataFrame) -> dict[st
     # The error over a short hop is the smaller, so it is held to half of the usual radius.
     misses["flow"] = 2 * np.linalg.norm(carried - seconds, axis=-1) * MARGIN / store.size
     sure = np.where(store["confidence"][pairs[:, 0], :, None] > 0.9, store["joints"][pairs[:, 0]], np.nan)
-    named, swapped = (np.linalg.norm(xy - sure, axis=-1) for xy in (firsts, firsts[:, reader.skeleton.mirror_order]))
-    misses["places"], misses["sides"] = np.array([np.minimum(named, swapped), named]) * MARGIN / store.size
+    guesses = np.array([firsts, _read_from_half(reader, store, pairs[:, 0])])
+    named, swapped = (
+        np.linalg.norm(xy - sure, axis=-1) * MARGIN / store.size
+        for xy in (guesses, guesses[:, :, reader.skeleton.mirror_order])
+    )
+    misses["places"], misses["framing"] = np.minimum(named, swapped)
+    misses["sides"] = named[0]
     return {
         name: round(100 * float((miss < _HIT).sum() / np.isfinite(miss).sum()), 1)
         for name, miss in misses.items()
@@ -72,3 +79,11 @@ def _read_stored(reader: Reader, store: FrameStore, indices: np.ndarray) -> np.n
     middle = np.array([(store.size - 1) / 2, (store.size - 1) / 2, store.size / MARGIN])
     crops = np.stack([cut(store.picture(index), middle, reader.side) for index in indices])
     return to_frame(reader.read(crops, mirror=True).xy, middle, reader.side)
+
+
+def _read_from_half(reader: Reader, store: FrameStore, indices: np.ndarray) -> np.ndarray:
+    """As ``_read_stored``, but the first look is at the upper or the lower half of the body, in turn."""
+    frames = [Frame(int(index), 0.0, store.picture(index), (store.size, store.size)) for index in indices]
+    halves = [store.size * np.array([0.5, (0.35, 0.65)[turn % 2], 0.45]) for turn in range(len(frames))]
+    framed = settle(reader, frames, look(reader, frames, halves), rounds=4, least_score=0, tolerance=0.08)
+    return np.array([sighting.reading.xy for sighting in framed])

@@ -66,11 +66,11 @@ def aim(rng: Random, framing: str, joints: np.ndarray, side: int, window: np.nda
         across = flat[(flat[:, axis] >= low[axis]) & (flat[:, axis] <= high[axis]), 1 - axis]
         low[1 - axis], high[1 - axis] = across.min(), across.max()
     if framing in ("distant", "close"):
-        fill = log_uniform(rng, 0.2, 0.55) if framing == "distant" else rng.uniform(0.9, 1.7)
+        fill = log_uniform(rng, 0.2, 0.6) if framing == "distant" else rng.uniform(0.9, 1.7)
         centre = rng.uniform(window[:2] + 0.1 * side, window[2:] - 0.1 * side)
     else:
-        fill = rng.triangular(0.47, 0.72, 0.95)
-        centre = side * (0.5 + rng.normal(0, 0.04, 2))
+        fill = rng.triangular(0.52, 0.82, 0.98) if framing == "followed" else rng.triangular(0.47, 0.72, 0.95)
+        centre = side * (0.5 + rng.normal(0, 0.035, 2))
     focal = fill * side / max((high - low).max(), 0.4 * body)
     principal = centre - focal * (low + high) / 2
     low, high = focal * low + principal, focal * high + principal

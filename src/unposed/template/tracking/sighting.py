@@ -13,8 +13,9 @@ from unposed.template.settings import Mirror
 from unposed.video.crops import cut, to_frame
 from unposed.video.frames import Frame
 
-FILL = 0.72  # the share of a crop's side that the joints span; the painter's usual framing
-SMALLEST_CROP = 32  # frame pixels
+FILL = 0.82  # the share of a crop's side that a whole body's joints span; the painter's usual framing
+_PARTIAL_FILL = 0.7  # of half a body, whose head and hands take more of the crop
+_SMALLEST_CROP = 32  # frame pixels
 SURE = 0.3  # joints with less confidence do not steer the crop
 
 
@@ -105,5 +106,11 @@ def _reframe(reading: Reading, squares: np.ndarray, bones: np.ndarray, size: tup
     loose_ends = np.where((reading.confidence[:, far] < 0.5)[..., None], points[:, near], np.nan)
     low, high = bounds(np.concatenate([points, loose_ends - reach, loose_ends + reach], axis=1))
     low, high = np.clip(low, 0, size), np.clip(high, 0, size)
-    sides = np.maximum((high - low).max(axis=1) / FILL, np.maximum(0.3 * squares[:, 2], SMALLEST_CROP))
+    sides = np.maximum(crop_sides(high - low, reading.in_view), 0.3 * squares[:, 2])
     return np.column_stack([(low + high) / 2, sides])
+
+
+def crop_sides(spans: np.ndarray, in_view: np.ndarray) -> np.ndarray:
+    """(batch,) sides for joints that span (batch, 2) pixels, given how surely each (batch, joints) is in view."""
+    fill = np.interp(in_view.mean(axis=1), (0.75, 1), (_PARTIAL_FILL, FILL))
+    return np.maximum(spans.max(axis=1) / fill, _SMALLEST_CROP)

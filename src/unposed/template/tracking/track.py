@@ -49,19 +49,17 @@ def track(
     )
     stretches = runs(extents > 0, poses.shots)
     for run in compress(stretches, convincing([table[run] for run in stretches], len(poses))):
-        order = hold_sides(skeleton, xy[run], confidence[run], table["side_odds"][run], extents[run], poses.fps)
+        scale = float(np.median(extents[run]))
+        order = hold_sides(skeleton, xy[run], confidence[run], table["side_odds"][run], scale, poses.fps)
         frames = np.arange(run.start, run.stop)[:, None]
         placed, trust = xy[frames, order], confidence[frames, order]
         if settings.smooth:
-            placed = smooth(placed, trust, times[run], float(np.median(extents[run])))
+            placed = smooth(placed, trust, times[run], scale)
         shown = visible(skeleton, table["in_view"][frames, order], trust, poses.fps) & inside(placed, frame.size)
         poses.xy[run] = np.where(shown[..., None], placed, np.nan)
         poses.confidence[run] = trust * shown
 
-    if subject.has_company and poses.seen.any():
-        hint = "; --person-at X,Y chooses which" if person_at is None else ""
-        poses = poses.with_notes(f"several people are in view, and one was followed{hint}")
-    return closing_notes(poses, footage, person_at)
+    return closing_notes(poses, footage, person_at, subject.has_company)
 
 
 class _Sightings:
