@@ -1,10 +1,12 @@
 """What smoothing does: to the jitter of a still body, and to the moment and height of a quick gesture's peak.
 
-Without clips, it uses generated ones. Of real clips, it takes the stillest quarter of the joints and the wrists' peaks.
+Jitter is that of the stillest quarter of the joints. Peaks are compared with the true ones in generated clips,
+which are the default, and with the unsmoothed track's in real clips.
 """
 
 import argparse
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -20,13 +22,15 @@ _QUICK_SECONDS = 0.4  # the widest peak, at half of its height
 _HIGH = 0.1  # the lowest peak, as a share of the body's extent
 
 
-def generated_clips() -> Iterator[np.ndarray]:
+def generated_clips() -> Iterator[tuple[np.ndarray, Poses]]:
     """Six figures that stand still before a noisy camera, and the same six gesturing three times a second."""
     rng = np.random.default_rng(0)
     for seed in range(6):
-        moving = np.array(list(Animation(Scene(frames=100, fps=10, seed=seed))))
-        for frames in (moving[[0] * 100], moving):
-            yield np.clip(frames + rng.normal(0, 5, frames.shape), 0, 255).astype(np.uint8)
+        animation = Animation(Scene(frames=100, fps=10, seed=seed))
+        pictures = np.array(list(animation))
+        for frames in (np.zeros(100, int), np.arange(100)):
+            noisy = np.clip(pictures[frames] + rng.normal(0, 5, pictures.shape), 0, 255).astype(np.uint8)
+            yield noisy, replace(animation.poses, times=np.arange(100) / 30, xy=animation.poses.xy[frames])
 
 
 def shake(poses: Poses) -> np.ndarray:
@@ -61,21 +65,25 @@ def main() -> None:
     starter = load_starter()
     settings = starter.settings.changed({"tracking": {"smooth": False, "mirror": "never"}}).model_dump()
     unsmoothed = TemplateModel(starter.card.model_copy(update={"settings": settings}), starter.network)
-    tracks = [
-        [unposed.predict(clip, model, **({} if clips else {"fps": 30})) for model in (unsmoothed, starter)]
-        for clip in clips or generated_clips()
-    ]
-    before, after = np.hstack([[shake(raw), shake(smooth)] for raw, smooth in tracks])
+    shakes, gestures, unsmoothed_gestures = [], [], []
+    for clip, truth in [(clip, None) for clip in clips] or generated_clips():
+        raw, smooth = (unposed.predict(clip, model) for model in (unsmoothed, starter))
+        shakes.append([shake(raw), shake(smooth)])
+        gestures.extend(peaks(truth or raw, smooth))
+        unsmoothed_gestures.extend(peaks(truth, raw) if truth else ())
+    before, after = np.hstack(shakes)
     still = before + after <= np.nanpercentile(before + after, 25)
-    moved, kept = np.array([peak for track in tracks for peak in peaks(*track)]).T
+    moved, kept = np.array(gestures).T
     row = {
         "jitter, raw": np.median(before[still]),
         "smoothed": np.median(after[still]),
         "peaks": len(moved),
         "moved, median": np.median(moved),
-        "95th percentile": np.percentile(moved, 95),
+        "% under a frame": 100 * (moved < 1).mean(),
         "height kept": np.median(kept),
     }
+    if unsmoothed_gestures:
+        row["% under a frame, raw"] = 100 * np.mean([moved < 1 for moved, _ in unsmoothed_gestures])
     show({"real" if clips else "generated": row}, 2)
 
 

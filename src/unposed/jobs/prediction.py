@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import cast
 
 from unposed import __version__
 from unposed.errors import UnposedError
@@ -105,7 +106,12 @@ def predict_folder(
     if outcome.clips:
         with outcome.surviving(out / REPORT):
             sources = {clip.name: clip.path for clip in outcome.clips}
-            page = report(ChainMap(outcome.latest, results), sources, model.card, problems=problems + outcome.problems)
+            page = report(
+                ChainMap(outcome.latest, cast(dict[str, Poses], results)),
+                sources,
+                model.card,
+                problems=problems + outcome.problems,
+            )
             write_text(out / REPORT, page)
             log.info("Report: %s", out / REPORT)
     return problems + outcome.problems

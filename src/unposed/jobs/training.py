@@ -119,9 +119,8 @@ def _from_template(request: Request, problems: list[str]) -> tuple[Model, list[C
     if new_body:
         minutes = request.minutes and _NEW_BODY_SHARE * request.minutes
         loop = {"steps": _NEW_BODY_STEPS, "minutes": minutes, "batch_size": 32, "seed": recipe.loop.seed}
-        starter = train_starter(
-            template, StarterSettings.parse({"side": 96, "loop": loop}), request.work / "figures.safetensors"
-        )
+        settings = StarterSettings.parse({"side": 96, "loop": loop})
+        starter = train_starter(template, settings, request.work / "figures.safetensors", kin=starter.network)
     # The first process does the work, and the others then find it done.
     with processes().main_process_first():
         tracks = Results(request.work / "tracks")

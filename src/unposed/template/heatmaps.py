@@ -12,9 +12,7 @@ from unposed.template.network import STRIDE
 
 TARGET_DEVIATION = 0.02  # of the crop's side
 PEAK_REACH = 0.0625  # of the side; a joint is the centroid of the probability this near its peak
-_TWO_JOINTS = float(
-    __import__("os").environ.get("TJ", 1.4)
-)  # probability at one place, over a mirror pair, that means both are there
+_TWO_JOINTS = 1.4  # probability at one place, over a mirror pair, that means both are there
 
 
 def heatmap_loss(logits: Tensor, joints: Tensor) -> Tensor:

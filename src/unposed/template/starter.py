@@ -19,7 +19,7 @@ from unposed.training.loop import Batch, Draw, Objective, fit, seeded
 from unposed.training.optimizers import muon_with_adamw
 
 
-class FigureObjective(Objective):
+class HeatmapObjective(Objective):
     """Put each heatmap where the joint is, and a mirror pair's two on both places, whichever is the left."""
 
     max_gradient_norm = 3.0
@@ -34,13 +34,10 @@ class FigureObjective(Objective):
         return muon_with_adamw(self.network, self.learning_rate, outputs=("to_", "place"))
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
-        named, unnamed = self.joint_losses(batch)
-        return {"loss": (named + unnamed).mean() / 2, "named": named.mean()}
-
-    def joint_losses(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """(batch, joints) twice: for each joint's own heatmap, and for its pair's."""
+        """The batch has ``pictures`` and ``joints``, and may have ``weights`` (batch, joints)."""
         logits, joints = self.network(batch["pictures"]), batch["joints"]
-        return heatmap_loss(logits, joints), heatmap_loss(pooled(logits, self.twins), joints)
+        losses = (heatmap_loss(logits, joints) + heatmap_loss(pooled(logits, self.twins), joints)) / 2
+        return {"loss": (losses * batch.get("weights", 1)).mean()}
 
 
 @dataclass(frozen=True)
@@ -55,17 +52,22 @@ class _Figures:
         return {"pictures": pictures, "joints": joints}
 
 
-def train_starter(template: Template, settings: StarterSettings, checkpoint: Path | None = None) -> TemplateModel:
-    """Train a network, from ImageNet's weights, on painted figures of ``template``."""
+def train_starter(
+    template: Template, settings: StarterSettings, checkpoint: Path | None = None, kin: PoseNetwork | None = None
+) -> TemplateModel:
+    """Train a network on painted figures of ``template``, from ImageNet's weights or from another body's network."""
     with seeded(settings.loop.seed):
         network = PoseNetwork(len(template.skeleton))
-    if settings.imagenet:
+    if kin is not None:
+        hidden = {name: weight for name, weight in kin.state_dict().items() if not name.startswith("to_")}
+        network.load_state_dict(hidden, strict=False)
+    elif settings.imagenet:
         network.backbone.load_imagenet()
     history = fit(
-        FigureObjective(network, settings.learning_rate, template.skeleton),
+        HeatmapObjective(network, settings.learning_rate, template.skeleton),
         _Figures(Painter(template), settings),
         settings.loop,
-        Checkpoint(checkpoint, fingerprint(template, settings)) if checkpoint else None,
+        Checkpoint(checkpoint, fingerprint(template, settings, kin)) if checkpoint else None,
         title="Learning from figures",
     )
     card = TemplateModel.describe(template.skeleton, {"side": settings.side})

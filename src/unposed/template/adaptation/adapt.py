@@ -2,49 +2,24 @@
 
 import copy
 import logging
-import math
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-import torch
-from torch import Tensor
 
 from unposed.errors import UnposedError
 from unposed.template.adaptation.guard import examine, hold_out, objections
 from unposed.template.adaptation.lessons import Lessons, find_backdrops
 from unposed.template.body import Template
 from unposed.template.figures.painter import Painter
-from unposed.template.heatmaps import heatmap_loss
 from unposed.template.model import TemplateModel
-from unposed.template.network import PoseNetwork
 from unposed.template.reader import Reader
 from unposed.template.settings import AdaptationSettings
-from unposed.template.starter import FigureObjective
+from unposed.template.starter import HeatmapObjective
 from unposed.training.checkpoints import Checkpoint, fingerprint
-from unposed.training.loop import Batch, fit
+from unposed.training.loop import fit
 from unposed.video.store import FrameStore
 
 log = logging.getLogger(__name__)
-
-
-class _LessonObjective(FigureObjective):
-    """Real frames teach where a mirror pair is, and only figures teach which of the two is the left.
-
-    The starter's sides can be wrong for most of a clip, and teaching them would spread that to the rest.
-    """
-
-    def __init__(self, network: PoseNetwork, learning_rate: float, mirror_order: np.ndarray) -> None:
-        super().__init__(network, learning_rate)
-        self._twins = mirror_order.tolist()
-
-    def forward(self, batch: Batch) -> dict[str, Tensor]:
-        logits, joints, weights, twins = self.network(batch["pictures"]), batch["joints"], batch["weights"], self._twins
-        named = heatmap_loss(logits, joints) * weights
-        swapped = heatmap_loss(logits[:, twins], joints) * weights
-        # A pair's loss under the likelier naming, shared between its two joints.
-        either = (math.log(2) - torch.logaddexp(-named - named[:, twins], -swapped - swapped[:, twins])) / 2
-        return {"loss": torch.where(batch["real"][:, None], either, named).mean()}
 
 
 def adapt(
@@ -66,7 +41,7 @@ def adapt(
     network = copy.deepcopy(starter.network)
     identity = fingerprint(store.signature, pairs.to_numpy(int), template, settings, starter.network)
     history = fit(
-        _LessonObjective(network, settings.learning_rate, starter.skeleton.mirror_order),
+        HeatmapObjective(network, settings.learning_rate, starter.skeleton),
         lessons,
         settings.loop,
         Checkpoint(checkpoint, identity) if checkpoint else None,

@@ -51,7 +51,6 @@ class Lessons:
         return {
             "pictures": np.concatenate([pictures, real_pictures]),
             "joints": np.concatenate([joints, real_joints], dtype=np.float32),
-            "real": np.arange(len(pictures) + len(real)) >= len(pictures),
             "weights": np.concatenate([np.ones(joints.shape[:2]), taught], dtype=np.float32),
         }
 

@@ -99,6 +99,7 @@ palettes:
 
 paints:
   skin: {palette: skin, folds: 0.34, shine: 0.3}
+  hands: {palette: cloth, any_colour: 0.6, folds: 0.3, like: {skin: 0.89}}
   hair: {palette: hair, any_colour: 0.03, folds: 0.5, shine: 0.15}
   eyes: {palette: dark}
   lips: {palette: lips}
@@ -174,17 +175,17 @@ shapes:
   - {at: left_elbow, from: [0, -0.022, 0], to: [0, -0.146, 0], radii: [0.0225, 0.0135], paint: skin}
   - {at: left_elbow, to: [0, -0.128, 0], radii: [0.025, 0.018], paint: sleeves, loose: 0.25, when: [long_sleeves]}
   - {at: left_elbow, to: [0, -0.04, 0], radii: [0.025, 0.024], paint: sleeves, loose: 0.25, when: [rolled_sleeves]}
-  - {at: left_wrist, from: [0, -0.018, 0], to: [0, -0.044, 0], radii: [0.018, 0.023], stretch: [0.55, 1, 1], paint: skin, bulk: 0.4, unless: [fists]}
-  - {at: left_wrist, from: [0, -0.052, 0.016], to: [-0.006, -0.096, 0.03], radii: [0.0062, 0.0045], paint: skin, bulk: 0.4, when: [spread_hands]}
-  - {at: left_wrist, from: [0, -0.056, 0.005], to: [-0.008, -0.106, 0.008], radii: [0.0062, 0.0045], paint: skin, bulk: 0.4, when: [spread_hands]}
-  - {at: left_wrist, from: [0, -0.055, -0.006], to: [-0.01, -0.1, -0.014], radii: [0.006, 0.0045], paint: skin, bulk: 0.4, when: [spread_hands]}
-  - {at: left_wrist, from: [0, -0.05, -0.016], to: [-0.008, -0.083, -0.033], radii: [0.0055, 0.004], paint: skin, bulk: 0.4, when: [spread_hands]}
-  - {at: left_wrist, from: [0, -0.018, 0.014], to: [-0.006, -0.048, 0.05], radii: [0.009, 0.0055], paint: skin, bulk: 0.4, when: [spread_hands]}
-  - {at: left_wrist, from: [0, -0.055, 0.012], to: [-0.006, -0.096, 0.017], radii: [0.008, 0.005], paint: skin, bulk: 0.4, when: [open_hands]}
-  - {at: left_wrist, from: [0, -0.055, 0], to: [-0.008, -0.1, 0], radii: [0.008, 0.006], paint: skin, bulk: 0.4, when: [open_hands]}
-  - {at: left_wrist, from: [0, -0.055, -0.012], to: [-0.008, -0.09, -0.016], radii: [0.008, 0.005], paint: skin, bulk: 0.4, when: [open_hands]}
-  - {at: left_wrist, from: [-0.004, -0.02, 0.014], to: [-0.01, -0.054, 0.034], radii: [0.009, 0.006], paint: skin, bulk: 0.4, when: [open_hands]}
-  - {at: left_wrist, from: [0, -0.015, 0], to: [-0.005, -0.043, 0.002], radii: [0.016, 0.023], stretch: [0.85, 1, 1], paint: skin, bulk: 0.4, when: [fists]}
+  - {at: left_wrist, from: [0, -0.018, 0], to: [0, -0.044, 0], radii: [0.018, 0.023], stretch: [0.55, 1, 1], paint: hands, bulk: 0.4, unless: [fists]}
+  - {at: left_wrist, from: [0, -0.052, 0.016], to: [-0.006, -0.096, 0.03], radii: [0.0062, 0.0045], paint: hands, bulk: 0.4, when: [spread_hands]}
+  - {at: left_wrist, from: [0, -0.056, 0.005], to: [-0.008, -0.106, 0.008], radii: [0.0062, 0.0045], paint: hands, bulk: 0.4, when: [spread_hands]}
+  - {at: left_wrist, from: [0, -0.055, -0.006], to: [-0.01, -0.1, -0.014], radii: [0.006, 0.0045], paint: hands, bulk: 0.4, when: [spread_hands]}
+  - {at: left_wrist, from: [0, -0.05, -0.016], to: [-0.008, -0.083, -0.033], radii: [0.0055, 0.004], paint: hands, bulk: 0.4, when: [spread_hands]}
+  - {at: left_wrist, from: [0, -0.018, 0.014], to: [-0.006, -0.048, 0.05], radii: [0.009, 0.0055], paint: hands, bulk: 0.4, when: [spread_hands]}
+  - {at: left_wrist, from: [0, -0.055, 0.012], to: [-0.006, -0.096, 0.017], radii: [0.008, 0.005], paint: hands, bulk: 0.4, when: [open_hands]}
+  - {at: left_wrist, from: [0, -0.055, 0], to: [-0.008, -0.1, 0], radii: [0.008, 0.006], paint: hands, bulk: 0.4, when: [open_hands]}
+  - {at: left_wrist, from: [0, -0.055, -0.012], to: [-0.008, -0.09, -0.016], radii: [0.008, 0.005], paint: hands, bulk: 0.4, when: [open_hands]}
+  - {at: left_wrist, from: [-0.004, -0.02, 0.014], to: [-0.01, -0.054, 0.034], radii: [0.009, 0.006], paint: hands, bulk: 0.4, when: [open_hands]}
+  - {at: left_wrist, from: [0, -0.015, 0], to: [-0.005, -0.043, 0.002], radii: [0.016, 0.023], stretch: [0.85, 1, 1], paint: hands, bulk: 0.4, when: [fists]}
   - {at: right_wrist, from: [0, -0.04, -0.04], to: [0, -0.14, 0.3], radii: [0.008, 0.012], paint: gear, loose: 0.8, when: [stick, racket]}
   - {at: right_wrist, from: [0, -0.14, 0.3], radii: [0.06, 0.06], stretch: [0.12, 1, 1.3], paint: gear, loose: 0.3, bulk: 0, when: [racket]}
   - {at: right_wrist, from: [-0.07, -0.05, 0], radii: [0.04, 0.04], paint: gear, loose: 0.7, bulk: 0, when: [ball]}
