@@ -23,6 +23,10 @@ def look_around(rng: Random, scene: np.ndarray, side: int) -> np.ndarray:
     return cv2.transform(view, np.eye(3) * log_uniform(rng, 0.7, 1.3) + rng.normal(0, 0.04, (3, 3)))
 
 
+def plain_wall(picture: np.ndarray) -> np.ndarray:
+    return cv2.resize(cv2.resize(picture, (2, 3), interpolation=cv2.INTER_AREA), picture.shape[1::-1])
+
+
 def cover(rng: Random, picture: np.ndarray, pattern: np.ndarray | None = None, at: np.ndarray | None = None) -> None:
     """Hide part of a picture, in place, behind a box that is plain or cut from ``pattern``, near the pixel ``at``."""
     side = len(picture)

@@ -10,7 +10,7 @@ from unposed.template.figures.chance import Random, log_uniform, pick
 from unposed.template.figures.raycast import Lens
 
 # What the tracker shows the network: a followed body, one cut off by the frame, and its searches.
-FRAMINGS = {"followed": 53, "cut_off": 23, "distant": 9, "close": 3, "empty": 5, "decoy": 7}
+FRAMINGS = {"followed": 52, "cut_off": 21, "distant": 8, "close": 3, "empty": 5, "decoy": 11}
 _EDGES = {"bottom": 0.84, "left": 0.065, "right": 0.065, "top": 0.03}
 
 

@@ -7,10 +7,11 @@ import numpy as np
 from unposed.template.body import Template
 from unposed.template.figures import effects
 from unposed.template.figures.chance import Random, pick
+from unposed.template.figures.decoys import add_decoys
 from unposed.template.figures.framing import FRAMINGS, aim, draw_view, draw_window, stand_back
 from unposed.template.figures.raycast import Light, render
 from unposed.template.figures.rig import Rig
-from unposed.template.figures.scenery import overlay, paint_background, paint_decoy, paint_props, paint_room
+from unposed.template.figures.scenery import overlay, paint_background, paint_props, paint_room
 from unposed.template.figures.sensor import as_depth, degrade
 from unposed.template.figures.wardrobe import Wardrobe
 
@@ -65,10 +66,13 @@ class Painter:
         framing = pick(rng, FRAMINGS)
         window = draw_window(rng, side)
         individual = self.wardrobe.draw(rng)
+        # Against a plain wall anything stands out, so that is where objects are most often mistaken.
+        if rng.random() < (0.3 if framing == "decoy" else 0.1):
+            picture = effects.plain_wall(picture)
         if framing in ("empty", "decoy"):
             picture = effects.look_around(rng, picture, side) if rng.random() < 0.5 else picture
             if framing == "decoy":
-                picture = overlay(picture, paint_decoy(rng, (side, side), individual.paints))
+                picture = add_decoys(rng, picture, self.rig, individual)
             return effects.fill_outside(degrade(rng, picture), window), np.full((len(self.rig.joints), 2), np.nan), None
 
         angles = self.rig.draw_angles(rng, self.rig.draw_posture(rng))

@@ -76,36 +76,10 @@ def paint_props(rng: Random, size: tuple[int, int], paints: np.ndarray, count: i
     """
     starts = rng.uniform(-0.5, 0.5, (count, 3))
     ends = np.stack([starts, starts + rng.normal(0, (0.08, 0.13, 0.05), (count, 3))], axis=1)
-    return _paint_capsules(rng, size, paints, ends, np.exp(rng.uniform(-4.8, -2.9, (count, 1))))
+    return paint_capsules(rng, size, paints, ends, np.exp(rng.uniform(-4.8, -2.9, (count, 1))))
 
 
-def paint_decoy(rng: Random, size: tuple[int, int], paints: np.ndarray) -> np.ndarray:
-    """One object in the middle, of a body's size but not a body: a bottle, a chair, a heap. As ``paint_props``."""
-    count = int(rng.integers(2, 7))
-    kind = rng.random()
-    ends = np.zeros((count, 2, 3))
-    if kind < 0.45:  # turned on a lathe
-        heights = np.sort(np.concatenate([[-0.35, 0.3], rng.uniform(-0.35, 0.3, count - 1)]))
-        ends[..., 1] = np.column_stack([heights[:-1], heights[1:]])
-        radii = np.sort(np.exp(rng.uniform(-3.8, -1.8, (count, 1))), axis=0)[:: 1 if rng.random() < 0.75 else -1]
-    elif kind < 0.75:  # symmetric, like furniture
-        starts = rng.uniform((0, -0.3, -0.1), (0.2, 0.3, 0.1), (count, 3))
-        reaches = rng.normal(0, 0.25, (count, 3)) * np.eye(3)[rng.integers(2, size=count)] + rng.normal(
-            0, 0.03, (count, 3)
-        )
-        ends = np.stack([starts, starts + reaches], axis=1)
-        ends, radii = (
-            np.concatenate([ends, ends * (-1, 1, 1)]),
-            np.tile(np.exp(rng.uniform(-4.4, -2.4, (count, 1))), (2, 1)),
-        )
-    else:
-        ends = rng.normal(0, (0.1, 0.17, 0.05), (count, 2, 3))
-        radii = np.exp(rng.uniform(-3.8, -2, (count, 1)))
-    ends = ends @ cv2.Rodrigues(rng.normal(0, (0.2, 0.4, 0.2)))[0]
-    return _paint_capsules(rng, size, paints[rng.integers(len(paints), size=3)], ends, radii)
-
-
-def _paint_capsules(
+def paint_capsules(
     rng: Random, size: tuple[int, int], paints: np.ndarray, ends: np.ndarray, radii: np.ndarray
 ) -> np.ndarray:
     """``ends`` (capsules, 2, 3) and ``radii`` (capsules, 1) are in picture sides, from the picture's middle."""
