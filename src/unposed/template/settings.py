@@ -15,11 +15,11 @@ Mirror = Literal["never", "alternate", "both"]
 class StarterSettings(Settings):
     """Training on painted figures. The first ``early_steps`` use smaller, cheaper pictures."""
 
-    loop: LoopSettings = LoopSettings(steps=11000, batch_size=64)
+    loop: LoopSettings = LoopSettings(steps=21600, batch_size=64)
     learning_rate: PositiveFloat = 1.2e-3
     side: Side = 128
     early_side: Side = 96
-    early_steps: NonNegativeInt = 8000
+    early_steps: NonNegativeInt = 12000
     imagenet: bool = True
 
 

@@ -8,7 +8,6 @@ import pandas as pd
 
 from unposed.poses import bounds
 from unposed.template.adaptation.cropping import MARGIN
-from unposed.template.adaptation.flow import carry
 from unposed.template.figures.chance import Random, log_uniform
 from unposed.template.figures.effects import cover
 from unposed.template.figures.painter import Painter
@@ -38,12 +37,11 @@ class Lessons:
         rng, mirror_order = draw.rng, self.painter.rig.template.skeleton.mirror_order
         chosen = self.pairs.iloc[rng.integers(len(self.pairs), size=max(1, draw.size // 4))]
         real = []
-        for first, second, flipped in chosen.itertuples(index=False):
-            for index, partner in ((first, second), (second, first)):
-                picture, joints = self.store.picture(index), self._label(index, partner)
-                real.append(
-                    self._disguise(rng, *(flip(picture, joints, mirror_order) if flipped else (picture, joints)))
-                )
+        for *indices, flipped in chosen.itertuples(index=False):
+            for index in indices:
+                sure = self.store["confidence"][index, :, None] >= self.least_confidence
+                frame = self.store.picture(index), np.where(sure, self.store["joints"][index], np.nan)
+                real.append(self._disguise(rng, *(flip(*frame, mirror_order) if flipped else frame)))
         real_pictures, real_joints = map(np.stack, zip(*real, strict=True))
         pictures, joints = self.painter.paint(rng, max(0, draw.size - len(real)), self.side, self.backdrops)
         taught = np.isfinite(real_joints[..., 0])
@@ -53,14 +51,6 @@ class Lessons:
             "joints": np.concatenate([joints, real_joints], dtype=np.float32),
             "weights": np.concatenate([np.ones(joints.shape[:2]), taught], dtype=np.float32),
         }
-
-    def _label(self, index: int, partner: int) -> np.ndarray:
-        """A crop's sure joints, and for the rest, its partner's sure joints carried along the flow."""
-        both = [index, partner]
-        sure = self.store["confidence"][both] >= self.least_confidence
-        own, borrowed = np.where(sure[..., None], self.store["joints"][both], np.nan)
-        borrowed[sure[0]] = np.nan
-        return np.where(sure[0, :, None], own, carry(self.store, partner, index, borrowed))
 
     def _disguise(self, rng: Random, picture: np.ndarray, joints: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Make the frame harder than it was for the starter, so that there is something to learn."""

@@ -15,6 +15,7 @@ _SHARES = (0.18, 0.6)
 _PLAUSIBLE = (0.9, 0.65)
 _CLEAR = (0.985, 0.86)
 _SMALLEST_SQUARE = 40  # pixels
+_CLEAR_SECONDS, _LASTING_SECONDS = 0.3, 0.8
 _STIR_SECONDS, _STIR_LEVELS = 0.4, 14
 
 VERDICTS = ("clear", "plausible", "stirred", "large")
@@ -56,21 +57,24 @@ class Stirring:
         return bool((change > _STIR_LEVELS).mean() > 0.2)
 
 
-def convincing(stretches: list[np.ndarray], clip_length: int) -> list[bool]:
+def convincing(stretches: list[np.ndarray], clip_length: int, fps: float) -> list[bool]:
     """Which stretches of one clip's track were a body, given each frame's ``VERDICTS``.
 
-    A stretch must often be clear; or else plausible and moving. An object moves too when it is
-    handled, so that counts only if the clip's doubtful stretches move on the whole, or if this one is
-    large and the clip surely shows somebody.
+    A stretch must often be clear; or else plausible and moving. An object moves too when it is handled,
+    but its likeness to a body comes and goes. So movement counts only if the clip surely shows somebody,
+    or if the likeness lasts.
     """
-    least = min(3, clip_length)
-    proven = [bool(frames["clear"].sum() >= max(least, 0.15 * len(frames))) for frames in stretches]
+
+    def often(verdicts: np.ndarray, seconds: float) -> bool:
+        return bool(verdicts.sum() >= max(min(max(3, seconds * fps), 0.6 * clip_length), 0.15 * len(verdicts)))
+
+    proven = [often(frames["clear"], _CLEAR_SECONDS) for frames in stretches]
     doubtful = [frames["stirred"] for frames, sure in zip(stretches, proven, strict=True) if not sure]
     lively = bool(doubtful) and np.concatenate(doubtful).mean() > 0.5
 
     def moving_body(frames: np.ndarray) -> bool:
-        often = frames["plausible"].sum() >= max(least, 0.15 * len(frames))
-        backed = lively or (any(proven) and frames["large"].mean() > 0.5)
-        return bool(often and backed and frames["stirred"].mean() > 0.5)
+        backed = any(proven) and (lively or frames["large"].mean() > 0.5) and often(frames["plausible"], 0)
+        lasting = lively and often(frames["plausible"], _LASTING_SECONDS)
+        return bool((backed or lasting) and frames["stirred"].mean() > 0.5)
 
     return [sure or moving_body(frames) for frames, sure in zip(stretches, proven, strict=True)]

@@ -48,7 +48,7 @@ def track(
         skeleton, times.copy(), np.full(xy.shape, np.nan), np.zeros(confidence.shape), frame.size, tuple(cuts)
     )
     stretches = runs(extents > 0, poses.shots)
-    for run in compress(stretches, convincing([table[run] for run in stretches], len(poses))):
+    for run in compress(stretches, convincing([table[run] for run in stretches], len(poses), poses.fps)):
         scale = float(np.median(extents[run]))
         order = hold_sides(skeleton, xy[run], confidence[run], table["side_odds"][run], scale, poses.fps)
         frames = np.arange(run.start, run.stop)[:, None]

@@ -21,7 +21,7 @@ _DOUBTFUL, _SHRINK = 0.8, 0.92
 _MISFIT = 0.13  # a crop that is further from the best one is read again
 # The most (frames, seconds) that are cropped from one estimate of the person's motion: as a rule, and while
 # those estimates keep proving right.
-_BATCHES = ((8, 0.35), (32, 1.3))
+_USUAL_BATCH, _LONGEST_BATCH = (8, 0.35), (32, 1.3)
 _REMEMBER_EVERY = 8  # frames
 _ALTERNATE_SECONDS = 0.045
 _SEARCH_SECONDS = 0.3
@@ -56,6 +56,12 @@ def _held_open(sightings: list[Sighting]) -> list[Sighting]:
         return replace(seen, next_square=seen.square * (1, 1, _SHRINK)) if shrinking else seen
 
     return list(map(hold, sightings))
+
+
+def _batch_size(interval: float, wanted: int) -> int:
+    """Frames, ``interval`` seconds apart, to crop at once. An even number can be skimmed."""
+    usual, longest = (min(most, int(seconds / (interval + 1e-6))) for most, seconds in (_USUAL_BATCH, _LONGEST_BATCH))
+    return max(1, max(usual, min(wanted, longest)) // 2 * 2)
 
 
 class Tracker:
@@ -109,17 +115,7 @@ class Tracker:
         size = 2
         while batch := frames.peek(size):
             squares = [last.next_square + velocity * ahead for ahead in range(1, len(batch) + 1)]
-            # Frames far apart in time cannot be averaged, so each gets both readings.
-            sparse = abs(batch[0].time - frame.time) > _ALTERNATE_SECONDS
-            mirror = "both" if sparse and self.settings.mirror == "alternate" else self.settings.mirror
-            if self.settings.smooth and mirror == "alternate" and len(batch) % 2 == 0:
-                sightings = _held_open(skim(self.reader, last, batch, squares))
-            else:
-                sightings = _held_open(look(self.reader, batch, squares, mirror))
-            steady = sum(seen.misfit > _MISFIT for seen in sightings) <= len(sightings) // 10
-            sightings = _held_open(
-                settle(self.reader, batch, sightings, 2, least_score=0.25, tolerance=_MISFIT, mirror=mirror)
-            )
+            sightings, steady = self._read(frame, last, batch, squares)
             kept = next((count for count, seen in enumerate(sightings) if seen.score < KEPT), len(sightings))
             if kept == 0:
                 return
@@ -129,9 +125,26 @@ class Tracker:
             moved = moved[np.isfinite(moved[:, 0])]
             velocity[:2] = np.median(moved, axis=0) / kept if len(moved) else 0
             interval = abs(batch[kept - 1].time - frame.time) / kept
-            usual, longest = (max(1, min(most, int(seconds / (interval + 1e-6)))) for most, seconds in _BATCHES)
-            size = 1 if kept < len(sightings) else max(usual, min(2 * kept, longest)) if steady else usual
+            size = 1 if kept < len(sightings) else _batch_size(interval, 2 * kept if steady else 0)
             frame, last = batch[kept - 1], sightings[kept - 1]
+
+    def _read(
+        self, frame: Frame, last: Sighting, batch: list[Frame], squares: list[np.ndarray]
+    ) -> tuple[list[Sighting], bool]:
+        """Sightings in the first frames of ``batch``, which follows ``frame``, and whether the squares were right."""
+        # Frames far apart in time cannot be averaged, so each gets both readings.
+        sparse = abs(batch[0].time - frame.time) > _ALTERNATE_SECONDS
+        mirror = "both" if sparse and self.settings.mirror == "alternate" else self.settings.mirror
+        skimmed = self.settings.smooth and mirror == "alternate" and len(batch) % 2 == 0
+        sightings = _held_open(
+            skim(self.reader, last, batch, squares) if skimmed else look(self.reader, batch, squares, mirror)
+        )
+        misfits = np.array([seen.misfit for seen in sightings])
+        # Once the subject has left a stale square, whoever is in it may be somebody else.
+        left = np.flatnonzero(misfits > 2 * _MISFIT)
+        sightings = sightings[: max(left[0] + 1, _USUAL_BATCH[0])] if len(left) else sightings
+        settled = settle(self.reader, batch, sightings, 2, least_score=0.25, tolerance=_MISFIT, mirror=mirror)
+        return _held_open(settled), bool((misfits > _MISFIT).mean() <= 0.1)
 
     def _survey(self, frame: Frame, sighting: Sighting, proven: bool) -> bool:
         """Now and then, look for anybody else. True if what is being followed should be given up for them."""
