@@ -42,6 +42,7 @@ def commands(project: Path) -> dict[str, list[object]]:
         "predict, already done": [*predict, "out"],
         "then every format, and angles": [*predict, "out", *formats, "--angles"],
         "then --overlay": [*predict, "out", "--overlay"],
+        "--help": [*UNPOSED, "--help"],
         "evaluate": [*UNPOSED, "evaluate", "out", labels],
         "evaluate --report": [*UNPOSED, "evaluate", "out", labels, "--report", "report.html"],
         "train": [*train, "adapted", "--settings", "brief.yml"],

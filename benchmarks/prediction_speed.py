@@ -1,9 +1,9 @@
-"""Whole-process time and memory of prediction: by each interface, at ten times the length, and beside MediaPipe."""
+"""Whole-process time and memory of ``unposed predict``, beside MediaPipe's and at ten times the length."""
 
 import argparse
-import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 import av
 from common import UNPOSED, run_process, show
@@ -35,38 +35,34 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clip", type=Path, help="an MP4 file")
     parser.add_argument("--mediapipe", type=Path, help="the python of an environment with mediapipe==0.10.14")
-    parser.add_argument("--long", action="store_true", help="also run ten times the clip")
+    parser.add_argument("--runs", type=int, default=5, help="of each, in turn; the medians are compared")
+    parser.add_argument("--long", action="store_true", help="also run ten times the clip, once")
     arguments = parser.parse_args()
     clip = arguments.clip
+    measured: dict[str, list[tuple[float, float]]] = {}
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        commands = {
-            "unposed predict": [*UNPOSED, "predict", clip, "--out", scratch / "plain"],
-            "with --overlay": [*UNPOSED, "predict", clip, "--out", scratch / "drawn", "--overlay"],
-            "unposed.predict": [sys.executable, "-c", "import sys, unposed; unposed.predict(sys.argv[1])", clip],
-            "unposed evaluate": [*UNPOSED, "evaluate", scratch / "plain"],
-            "unposed --help": [*UNPOSED, "--help"],
-        }
+        commands = []
+        for run in range(arguments.runs):
+            commands.append(("unposed predict", [*UNPOSED, "predict", clip, "--out", scratch / str(run)]))
+            if arguments.mediapipe:
+                commands.append(("MediaPipe Pose", [arguments.mediapipe, "-c", _MEDIAPIPE, clip]))
         if arguments.long:
-            commands["predict, 10 x"] = [
-                *UNPOSED,
-                "predict",
-                repeat(clip, scratch / "long.mp4", 10),
-                "--out",
-                scratch / "long",
-            ]
-            commands["evaluate, 10 x"] = [*UNPOSED, "evaluate", scratch / "long"]
-        if arguments.mediapipe:
-            commands["MediaPipe Pose"] = [arguments.mediapipe, "-c", _MEDIAPIPE, clip]
-        measured = {title: run_process(command) for title, command in commands.items()}
-    base = measured["unposed predict"][0]
-    show(
-        {
-            title: {"seconds": seconds, "ratio": seconds / base, "MB": round(memory)}
-            for title, (seconds, memory) in measured.items()
-        },
-        2,
-    )
+            long = repeat(clip, scratch / "long.mp4", 10)
+            commands.append(("ten times the clip", [*UNPOSED, "predict", long, "--out", scratch / "long"]))
+        for title, command in commands:
+            measured.setdefault(title, []).append(run_process(command))
+    rows: dict[str, dict[str, float]] = {}
+    for title, runs in measured.items():
+        seconds, memory = zip(*runs, strict=True)
+        rows[title] = {
+            "seconds": median(seconds),
+            "least": min(seconds),
+            "most": max(seconds),
+            "MB": round(max(memory)),
+        }
+        rows[title]["ratio"] = median(seconds) / rows["unposed predict"]["seconds"]
+    show(rows, 2)
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ def test_the_guard_keeps_the_starter_when_training_does_harm(clip, tmp_path, sta
     model = unposed.train(
         clip, tmp_path / "model", settings={"learning_rate": 0.3, "loop": {"steps": 12, "batch_size": 8}}
     )
-    assert "figures fell" in model.card.training["guard"]["objections"][0]
+    assert {"figures", "places", "framing"} <= {text.split()[0] for text in model.card.training["guard"]["objections"]}
     assert same_weights(unposed.load_model(tmp_path / "model"), starter)
     assert "this is the starter, unchanged" in (tmp_path / "model" / "report.html").read_text()
 

@@ -16,7 +16,8 @@ _MOST_LANES = 4
 class Lanes:
     """Threads that each take part of a batch through a whole job.
 
-    Torch would instead split every operator among the cores, which for small ones gains almost nothing.
+    Torch would instead split each operator, which leaves the cropping to one core, and stalls whenever the
+    decoding thread takes another.
     """
 
     def __init__(self, device: torch.device) -> None:

@@ -9,11 +9,10 @@ import numpy as np
 
 from unposed.template.heatmaps import Reading
 from unposed.template.reader import Reader
-from unposed.template.tracking.sighting import Sighting, look
+from unposed.template.tracking.sighting import SURE, Sighting, look
 from unposed.video.frames import Frame
 
 _STILL = 0.035  # the furthest that any joint may move over two frames, as a share of the crop's side
-_COUNTED = 0.6  # the confidence of a joint whose movement counts
 
 
 def skim(reader: Reader, before: Sighting, frames: Sequence[Frame], squares: Sequence[np.ndarray]) -> list[Sighting]:
@@ -23,7 +22,7 @@ def skim(reader: Reader, before: Sighting, frames: Sequence[Frame], squares: Seq
     """
     read = [before, *look(reader, frames[1::2], squares[1::2], "alternate", stride=2)]
     xy, confidence = (np.array([getattr(seen.reading, part) for seen in read]) for part in ("xy", "confidence"))
-    moves = np.linalg.norm(np.diff(xy, axis=0), axis=-1) * (np.maximum(confidence[1:], confidence[:-1]) > _COUNTED)
+    moves = np.linalg.norm(np.diff(xy, axis=0), axis=-1) * (np.maximum(confidence[1:], confidence[:-1]) > SURE)
     moves = moves.max(axis=1) / before.square[2]
     # At the turn of a quick gesture, the frames on either side are alike. The next pair gives it away.
     brisk = np.convolve(moves > 2 * _STILL, (1, 1, 1))[1:-1] > 0

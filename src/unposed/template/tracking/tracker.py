@@ -27,7 +27,7 @@ _ALTERNATE_SECONDS = 0.045
 _SEARCH_SECONDS = 0.3
 _THOROUGH_EVERY = 4  # searches
 _BACKLOG = 32  # frames kept, to follow a newly found person backwards through
-_SURVEY_SECONDS = (3.0, 30.0)  # after finding somebody, and at most; the wait doubles
+_SURVEY_SECONDS = (3.0, 30.0)  # after finding somebody, and at most; the wait triples
 _DOUBTFUL_SURVEY_SECONDS = 1.0
 
 Step = tuple[Frame, Sighting | None]
@@ -149,7 +149,7 @@ class Tracker:
     def _survey(self, frame: Frame, sighting: Sighting, proven: bool) -> bool:
         """Now and then, look for anybody else. True if what is being followed should be given up for them."""
         soonest, latest = _SURVEY_SECONDS
-        wait = min(soonest + self._surveyed - self._found, latest) if proven else _DOUBTFUL_SURVEY_SECONDS
+        wait = min(soonest + 2 * (self._surveyed - self._found), latest) if proven else _DOUBTFUL_SURVEY_SECONDS
         if frame.time - self._surveyed < wait:
             return False
         self._surveyed = frame.time
