@@ -16,14 +16,14 @@ from unposed.template.body import human
 from unposed.template.figures.painter import Painter
 from unposed.template.paper.settings import PaperSettings
 from unposed.template.paper.train import make_pairs, train_paper
+from unposed.training import loop
 from unposed.video.store import ClipCrops, Crop, FrameStore, StorePlan
 
+_FLOAT32 = {"mixed_precision": False, "channels_last": False, "compile": "never"}
 MEASURES = {
-    "plain float32": {
-        "piecemeal": False,
-        "loop": {"mixed_precision": False, "channels_last": False, "compile": "never"},
-    },
-    "default, not compiled": {"loop": {"compile": "never"}},
+    "plain float32": {"piecemeal": False, "loop": {**_FLOAT32, "keep_memory": False}},
+    "float32, piecemeal, memory kept": {"loop": _FLOAT32},
+    "also bfloat16, channels last": {"loop": {"compile": "never"}},
     "compiled": {"piecemeal": False, "loop": {"compile": "always"}},
 }
 
@@ -42,15 +42,18 @@ def main() -> None:
     parser.add_argument("--store", type=Path, help="a frame store, such as data/04_feature/human36m_train")
     parser.add_argument("--side", type=int, default=256)
     parser.add_argument("--batch", type=int, default=48)
-    parser.add_argument("--steps", type=int, default=200, help="the first ten, which include compiling, are not timed")
+    parser.add_argument(
+        "--steps", type=int, default=200, help="the first tenth, which includes compiling, is not timed"
+    )
     parser.add_argument("--weights", help="VGG weights as a safetensors file, for a host with no network")
     parser.add_argument("--skip-compiled", action="store_true", help="it is the default only on a GPU")
     arguments = parser.parse_args()
+    loop.STEPS_PER_ROW = max(1, arguments.steps // 10)
     rows: dict[str, dict[str, float]] = {}
     with tempfile.TemporaryDirectory() as scratch:
         store = FrameStore(arguments.store) if arguments.store else painted_store(Path(scratch), arguments.side)
         for title, measures in list(MEASURES.items())[: -1 if arguments.skip_compiled else None]:
-            budget = {"steps": max(20, arguments.steps), "batch_size": arguments.batch}
+            budget = {"steps": max(2, arguments.steps), "batch_size": arguments.batch}
             settings = PaperSettings.parse(
                 {"side": arguments.side, "perceptual_weights": arguments.weights, "loop": budget}
             ).changed(measures)

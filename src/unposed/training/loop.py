@@ -24,6 +24,7 @@ from unposed.errors import UnposedError
 from unposed.training.budget import LoopSettings
 from unposed.training.checkpoints import Checkpoint, Position
 from unposed.training.device import best_device, gains_from_bfloat16
+from unposed.training.memory import kept_memory
 
 log = logging.getLogger(__name__)
 
@@ -159,7 +160,8 @@ def fit(
         smoothing=0.05,
         disable=not accelerator.is_main_process or not log.isEnabledFor(logging.INFO),
     )
-    with bar, torch.random.fork_rng(devices=[]), _deferred_interrupt() as interrupt:
+    memory = kept_memory(settings.keep_memory and device.type == "cpu")
+    with bar, memory, torch.random.fork_rng(devices=[]), _deferred_interrupt() as interrupt:
         for batch in batches:
             if stopping:
                 break

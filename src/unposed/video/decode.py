@@ -67,7 +67,6 @@ class VideoFile(Footage):
     def frames_at(self, times: Mapping[int, float], longest_side: int = MAX_SIDE) -> Iterator[Frame]:
         missing = set(times)
         with self._open() as (container, stream):
-            stream.thread_type = "AUTO"
             first = next(_decode(container, stream, []), None)
             # Only MP4 and QuickTime index every frame, each under a time of its own.
             if "mp4" in container.format.name and first is not None and first.pts is not None:

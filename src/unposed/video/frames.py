@@ -124,7 +124,7 @@ class Counted(Footage):
         self.notes = self.footage.notes
 
 
-def read_ahead(items: Iterable[Item], depth: int = 24) -> Iterator[Item]:
+def read_ahead(items: Iterable[Item], depth: int = 32) -> Iterator[Item]:
     """Produce items on another thread, so that decoding overlaps the work done on each frame."""
     ready: queue.Queue[list[Item] | BaseException] = queue.Queue(depth)
     abandoned = threading.Event()
