@@ -202,9 +202,11 @@ class TestAwkwardFiles:
 
     def test_upper_body(self, predict):
         poses = predict("upper_body_6fps.mp4")
-        before_a_board_hides_him = slice(0, 75)
-        elbows = [poses.joint(f"{side}_elbow")[before_a_board_hides_him] for side in ("left", "right")]
-        assert np.isfinite(elbows).mean() > 0.7
+        arms = [
+            poses.joint(f"{side}_{joint}") for side in ("left", "right") for joint in ("shoulder", "elbow", "wrist")
+        ]
+        assert np.isfinite(arms).mean(axis=(1, 2)).min() > 0.7
+        assert np.isfinite(arms).mean() > 0.85
         legs = [poses.joint(f"{side}_{joint}") for side in ("left", "right") for joint in ("knee", "ankle")]
         assert np.isfinite(legs).mean() < 0.02
 
