@@ -75,3 +75,9 @@ def test_a_body_that_the_network_turns_round_for_a_second_keeps_its_sides():
     truth, swapped = limbs(np.full((100, 3), 10)), np.zeros((100, 3), bool)
     swapped[40:65] = True
     np.testing.assert_array_equal(renamed(truth, swapped, np.where(swapped, 1.0, 3.0), 25), truth)
+
+
+def test_a_long_track_is_repaired_across_its_blocks():
+    truth, swapped = limbs(np.full((12001, 3), 10)), np.zeros((12001, 3), bool)
+    swapped[[10, 5999, 6000, 11990]] = True
+    np.testing.assert_array_equal(renamed(truth, swapped, 3.0, 30), truth)

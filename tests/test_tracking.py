@@ -10,6 +10,7 @@ from unposed.skeleton import Skeleton
 from unposed.template.figures.animation import Animation, Scene
 from unposed.template.figures.scenery import paint_background
 from unposed.template.heatmaps import heatmap_loss, read_heatmaps
+from unposed.template.tracking.evidence import VERDICTS, convincing
 from unposed.template.tracking.smoothing import smooth
 
 
@@ -129,3 +130,14 @@ def test_smoothing_halves_jitter_and_keeps_a_fast_gestures_peak(fps):
     assert np.diff(steady[:, 0], 2, axis=0).std() < 0.5 * np.diff(noise[:, 0], 2, axis=0).std()
     assert steady[:, 1, 0].argmax() == path[:, 1, 0].argmax()
     assert steady[:, 1, 0].max() > 45
+
+
+def test_a_doubtful_likeness_counts_only_if_it_moves_and_lasts_or_somebody_is_surely_there():
+    def stretch(frames, *true):
+        return np.array([tuple(name in true for name in VERDICTS)] * frames, [(name, "?") for name in VERDICTS])
+
+    brief, lasting = (stretch(frames, "plausible", "stirred") for frames in (10, 40))
+    assert convincing([brief, lasting], 1000, 30) == [False, True]
+    assert convincing([stretch(200, "plausible"), stretch(4, "plausible", "clear")], 1000, 30) == [False, False]
+    assert convincing([brief, stretch(15, "plausible", "clear")], 1000, 30) == [True, True]
+    assert convincing([stretch(1, "plausible", "clear")], 1, 30) == [True]

@@ -16,6 +16,7 @@ _STRETCHING = 1500.0  # odds against a bone that is longer than this subject's, 
 _JUMP_COST, _SWERVE_COST = 10.0, 50.0  # per extent, of a pair's step between frames and of the change in it
 _WORST_SWERVE = 0.2  # extents; past this, a joint was misplaced
 _DECIDING_FPS = 25.0  # at higher rates, one frame's change of speed is lost in the noise
+_BLOCK, _OVERLAP = 6000, 1000  # frames; a long track is decided in blocks, so that memory does not grow
 _SIGNS = np.array([1.0, -1.0])
 
 
@@ -29,14 +30,17 @@ def hold_sides(
     """
     pairs = skeleton.pair_indices(skeleton.mirror_pairs)
     order = np.tile(np.arange(len(skeleton)), (len(xy), 1))
-    if len(xy) >= 3:
-        points = xy[:, pairs] / scale
-        trust, odds = confidence[:, pairs].min(axis=-1), np.clip(odds, -_STRONGEST_ODDS, _STRONGEST_ODDS)
+    for start in range(0, len(xy) if len(xy) >= 3 else 0, _BLOCK):
+        before = min(start, _OVERLAP)
+        span = slice(start - before, start + _BLOCK + _OVERLAP)
+        points, trust = xy[span][:, pairs] / scale, confidence[span][:, pairs].min(axis=-1)
+        evidence = np.clip(odds[span], -_STRONGEST_ODDS, _STRONGEST_ODDS)
         stride = round(fps / _DECIDING_FPS)
-        if stride > 1 and len(xy) >= 3 * stride:
-            rough = _choose(skeleton, points[::stride], trust[::stride], odds[::stride], fps / stride)
-            odds[::stride] = _SETTLED * rough
-        order[:, pairs] = np.where(_choose(skeleton, points, trust, odds, fps)[..., None] < 0, pairs[:, ::-1], pairs)
+        if stride > 1 and len(points) >= 3 * stride:
+            rough = _choose(skeleton, points[::stride], trust[::stride], evidence[::stride], fps / stride)
+            evidence[::stride] = _SETTLED * rough
+        signs = _choose(skeleton, points, trust, evidence, fps)[before : before + _BLOCK]
+        order[start : start + _BLOCK, pairs] = np.where(signs[..., None] < 0, pairs[:, ::-1], pairs)
     return order
 
 
