@@ -85,8 +85,10 @@ def closing_notes(poses: Poses, footage: Footage, person_at: tuple[float, float]
     if not poses.seen.any():
         place = "" if person_at is None else f" at {person_at[0]:g},{person_at[1]:g}"
         return poses.with_notes(*footage.notes, f"nobody was found{place}")
-    hint = "; --person-at X,Y chooses which" if person_at is None else ""
-    return poses.with_notes(*[f"several people are in view, and one was followed{hint}"] * company, *footage.notes)
+    if company:
+        hint = "; --person-at X,Y chooses which" if person_at is None else ""
+        poses = poses.with_notes(f"several people are in view, and one was followed{hint}")
+    return poses.with_notes(*footage.notes)
 
 
 def load_model(folder: str | Path | None = None) -> Model:

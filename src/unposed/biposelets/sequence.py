@@ -78,7 +78,8 @@ def follow(
             person_at = person_at and tuple(last[1].mean(axis=0))
             if company == [] and first.time >= survey_due:
                 survey_due = first.time + _SURVEY_SECONDS
-                company += [first.index] * _somebody_beside(detector, first, second, last, scale)
+                if _somebody_beside(detector, first, second, last, scale):
+                    company.append(first.index)
         yield Step((first.index, second.index), (first.time, second.time), first.size, scale, found)
 
 

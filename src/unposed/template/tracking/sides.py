@@ -30,12 +30,14 @@ def hold_sides(
     """
     pairs = skeleton.pair_indices(skeleton.mirror_pairs)
     order = np.tile(np.arange(len(skeleton)), (len(xy), 1))
-    for start in range(0, len(xy) if len(xy) >= 3 else 0, _BLOCK):
+    if len(xy) < 3:
+        return order
+    stride = round(fps / _DECIDING_FPS)
+    for start in range(0, len(xy), _BLOCK):
         before = min(start, _OVERLAP)
         span = slice(start - before, start + _BLOCK + _OVERLAP)
         points, trust = xy[span][:, pairs] / scale, confidence[span][:, pairs].min(axis=-1)
         evidence = np.clip(odds[span], -_STRONGEST_ODDS, _STRONGEST_ODDS)
-        stride = round(fps / _DECIDING_FPS)
         if stride > 1 and len(points) >= 3 * stride:
             rough = _choose(skeleton, points[::stride], trust[::stride], evidence[::stride], fps / stride)
             evidence[::stride] = _SETTLED * rough
