@@ -106,7 +106,7 @@ class VideoFile(Footage):
         def upright(decoded: av.VideoFrame, index: int, time: float) -> Frame:
             rgb = converter.reformat(decoded, width, height, "rgb24", interpolation="AREA", threads=1).to_ndarray()
             turned = cv2.transpose(rgb) if transposed else rgb
-            return Frame(index, time, np.ascontiguousarray(np.flip(turned, flips)), size)
+            return Frame(index, time, np.flip(turned, flips).copy() if flips else turned, size)
 
         return upright
 

@@ -39,7 +39,7 @@ class Frame:
         return rescale(points, self._zoom)
 
     def from_full(self, points: np.ndarray) -> np.ndarray:
-        return (points + 0.5) / self._zoom - 0.5
+        return rescale(points, 1 / self._zoom)
 
 
 class Footage:

@@ -19,21 +19,22 @@ girth: [0.85, 1.5]
 
 rig:
   pelvis: {}
-  waist: {parent: pelvis, offset: [0, 0.1, 0], limits: {bend: [-50, 25], spread: [-35, 35], twist: [-45, 45]}}
+  waist: {parent: pelvis, offset: [0, 0.1, 0], limits: {bend: [-50, 25], spread: [-35, 35], twist: [-60, 60]}}
   chest: {parent: waist, offset: [0, 0.19, 0]}
   neck: {parent: chest, offset: [0, 0.06, 0.008], limits: {bend: [-45, 40], spread: [-30, 30], twist: [-75, 75]}}
   nose: {parent: neck, offset: [0, 0.042, 0.066]}
   left_collar: {parent: chest, offset: [0.012, -0.012, 0], limits: {spread: [-8, 28], twist: [-20, 12]}}
   left_shoulder: {parent: left_collar, offset: [0.088, -0.004, 0], limits: {bend: [-60, 175], toward: [-65, 140], spread: [-10, 60], twist: [-95, 105]}}
   left_elbow: {parent: left_shoulder, offset: [0, -0.163, 0], limits: {bend: [0, 150], twist: [-90, 90]}}
-  left_wrist: {parent: left_elbow, offset: [0, -0.146, 0], limits: {bend: [-25, 25], spread: [-55, 55]}}
-  left_hip: {parent: pelvis, offset: [0.054, 0, 0], limits: {bend: [-45, 140], spread: [-15, 80], twist: [-30, 75]}}
+  left_wrist: {parent: left_elbow, offset: [0, -0.146, 0], limits: {bend: [-25, 25], spread: [-70, 70]}}
+  left_hip: {parent: pelvis, offset: [0.054, 0, 0], limits: {bend: [-45, 140], spread: [-15, 80], twist: [-45, 75]}}
   left_knee: {parent: left_hip, offset: [0, -0.242, 0], limits: {bend: [-150, 2]}}
   left_ankle: {parent: left_knee, offset: [0, -0.222, 0], limits: {bend: [-55, 30], twist: [-15, 25]}}
 
 moves:
   upright: {angles: {pelvis: {bend: [-6, 4], spread: [-3, 3]}, waist: {bend: [-10, 6], spread: [-6, 6], twist: [-15, 15]}}}
   swaying: {angles: {pelvis: {bend: [-22, 10], spread: [-15, 15]}, waist: {bend: [-30, 20], spread: [-30, 30], twist: [-40, 40]}}}
+  twisting: {angles: {pelvis: {bend: [-10, 10], spread: [-8, 8]}, waist: {bend: [-22, 22], spread: [-22, 22], twist: [-60, 60]}}}
   leaning: {angles: {pelvis: {bend: [-18, -2]}, waist: {bend: [-22, 0], spread: [-6, 6], twist: [-20, 20]}}}
   tilted: {angles: {pelvis: {bend: [-65, 20], spread: [-55, 55]}, waist: {bend: [-35, 20], spread: [-30, 30], twist: [-35, 35]}}}
   level: {angles: {pelvis: {bend: [-105, -65], spread: [-20, 20]}, waist: {bend: [-15, 20], twist: [-20, 20]}}}
@@ -45,6 +46,7 @@ moves:
 
   standing: {mirrored: 0.5, angles: {left_hip: {bend: [-6, 12], spread: [-4, 7], twist: [-5, 25]}, left_knee: {bend: [-14, 2]}, left_ankle: {bend: [-10, 6], twist: [-5, 20]}}}
   astride: {mirrored: 0.6, angles: {left_hip: {bend: [-8, 25], spread: [4, 32], twist: [0, 40]}, left_knee: {bend: [-35, 0]}, left_ankle: {bend: [-30, 10]}}}
+  pivoting: {alternating: true, angles: {left_hip: {twist: [-42, 58], bend: [-10, 16], spread: [-7, 9]}, left_knee: {bend: [-24, 2]}, left_ankle: {bend: [-14, 8], twist: [-10, 15]}}}
   walking: {alternating: true, angles: {left_hip: {bend: [-22, 36], spread: [-4, 4], twist: [0, 10]}, left_knee: {bend: [-42, 0]}, left_ankle: {bend: [-22, 15]}}}
   running: {alternating: true, angles: {left_hip: {bend: [-28, 68], spread: [-4, 6]}, left_knee: {bend: [-110, -8]}, left_ankle: {bend: [-40, 15]}}}
   hopping: {angles: {left_hip: {bend: [-10, 45], spread: [-4, 6]}, left_knee: {bend: [-115, -5]}, left_ankle: {bend: [-45, 15]}}}
@@ -59,33 +61,35 @@ moves:
   pumping: {alternating: true, angles: {left_shoulder: {bend: [42, -58], spread: [6, 26], twist: [-40, 0]}, left_elbow: {bend: [50, 120], twist: [-50, 10]}}}
   handling: {mirrored: 0.35, angles: {left_collar: {twist: [-12, 4]}, left_shoulder: {bend: [-20, 55], spread: [2, 38], twist: [-85, 40]}, left_elbow: {bend: [35, 145], twist: [-90, 60]}, left_wrist: {bend: [-20, 20], spread: [-40, 40]}}}
   akimbo: {mirrored: 0.6, angles: {left_shoulder: {bend: [-35, 0], spread: [20, 50], twist: [-95, -55]}, left_elbow: {bend: [55, 110]}, left_wrist: {spread: [-40, 50]}}}
-  reaching: {mirrored: 0.4, angles: {left_collar: {spread: [0, 10], twist: [-18, 8]}, left_shoulder: {bend: [20, 115], toward: [-55, 125], twist: [-70, 70]}, left_elbow: {bend: [0, 45], twist: [-90, 90]}, left_wrist: {bend: [-20, 20], spread: [-45, 45]}}}
+  reaching: {mirrored: 0.4, angles: {left_collar: {spread: [0, 10], twist: [-18, 8]}, left_shoulder: {bend: [20, 115], toward: [-55, 125], twist: [-70, 70]}, left_elbow: {bend: [0, 45], twist: [-90, 90]}, left_wrist: {bend: [-20, 20], spread: [-65, 65]}}}
   gesturing: {mirrored: 0.4, angles: {left_collar: {spread: [0, 12], twist: [-15, 8]}, left_shoulder: {bend: [30, 115], toward: [-40, 115], twist: [-70, 105]}, left_elbow: {bend: [35, 145], twist: [-90, 90]}, left_wrist: {bend: [-20, 20], spread: [-45, 45]}}}
-  raised: {mirrored: 0.5, angles: {left_collar: {spread: [8, 26]}, left_shoulder: {bend: [95, 160], toward: [25, 105], twist: [10, 100]}, left_elbow: {bend: [0, 85], twist: [-90, 90]}, left_wrist: {bend: [-20, 20], spread: [-35, 35]}}}
+  clasping: {mirrored: 0.85, angles: {left_collar: {spread: [-2, 8], twist: [-16, 0]}, left_shoulder: {bend: [5, 80], toward: [-12, 22], twist: [-46, -18]}, left_elbow: {bend: [45, 135], twist: [-25, 45]}, left_wrist: {bend: [-20, 20], spread: [-15, 60]}}}
+  touching: {mirrored: 0.2, angles: {left_collar: {spread: [0, 16], twist: [-18, 0]}, left_shoulder: {bend: [40, 125], toward: [-40, 45], twist: [-70, -5]}, left_elbow: {bend: [70, 150], twist: [-90, 90]}, left_wrist: {bend: [-20, 20], spread: [-55, 55]}}}
+  raised: {mirrored: 0.5, angles: {left_collar: {spread: [8, 26]}, left_shoulder: {bend: [95, 170], toward: [10, 105], twist: [10, 100]}, left_elbow: {bend: [0, 85], twist: [-90, 90]}, left_wrist: {bend: [-20, 20], spread: [-35, 35]}}}
 
 postures:
   standing:
     weight: 39
     choose:
-      - {upright: 5, swaying: 1}
+      - {upright: 5, swaying: 1, twisting: 1.2}
       - &head {facing: 2, looking: 1}
-      - {standing: 3, astride: 1}
-      - &arms {hanging: 5, handling: 3, akimbo: 0.6, reaching: 3.5, gesturing: 3.5, raised: 3.6}
+      - {standing: 3, astride: 1, pivoting: 1.2}
+      - &arms {hanging: 4.5, handling: 2.5, akimbo: 0.6, reaching: 3.5, gesturing: 3, clasping: 1.5, touching: 2.5, raised: 3.6}
   walking:
-    weight: 13
+    weight: 14
     choose: [{upright: 1}, *head, {walking: 1}, {swinging: 6, hanging: 2, handling: 2, gesturing: 1}]
   running:
-    weight: 10
+    weight: 13
     choose: [{leaning: 2, upright: 1}, *head, {running: 3, hopping: 1}, {pumping: 5, swinging: 2, handling: 1, reaching: 1}]
   exercising:
     weight: 16
-    choose: [{upright: 1, swaying: 2, tilted: 2}, *head, {kicking: 2, astride: 2, standing: 1}, *arms]
+    choose: [{upright: 1, swaying: 2, twisting: 1, tilted: 2}, *head, {kicking: 2, astride: 2, standing: 1, pivoting: 0.5}, *arms]
   crouching:
     weight: 10
     choose: [{upright: 2, swaying: 1}, *head, {crouching: 2, stooping: 1}, *arms]
   sitting:
     weight: 8
-    choose: [{upright: 2, leaning: 2, swaying: 1}, *head, {seated: 3, grounded: 1}, {handling: 5, hanging: 2, reaching: 2, gesturing: 2, raised: 1}]
+    choose: [{upright: 2, leaning: 2, swaying: 1}, *head, {seated: 3, grounded: 1}, {handling: 5, hanging: 2, reaching: 2, gesturing: 2, clasping: 1, touching: 1.5, raised: 1}]
   lying:
     weight: 4
     choose: [{level: 2, reclined: 2, tumbling: 1}, *head, {standing: 3, astride: 1, kicking: 2, seated: 1}, *arms]
@@ -107,7 +111,7 @@ paints:
   top: {palette: cloth, any_colour: 0.5, patterned: 0.3, folds: 0.55}
   sleeves: {palette: cloth, any_colour: 0.5, patterned: 0.2, folds: 0.55, like: {top: 0.88}}
   print: {palette: cloth, any_colour: 0.5, patterned: 0.9, folds: 0.3, like: {top: 0.45}}
-  bottom: {palette: cloth, any_colour: 0.22, patterned: 0.08, folds: 0.55, like: {top: 0.14}}
+  bottom: {palette: cloth, any_colour: 0.22, patterned: 0.08, folds: 0.55, like: {top: 0.2}}
   shoes: {palette: cloth, any_colour: 0.2, patterned: 0.3, folds: 0.3, like: {skin: 0.15, bottom: 0.1}}
   socks: {palette: cloth, any_colour: 0.2, like: {skin: 0.55, shoes: 0.25}}
   gear: {palette: cloth, any_colour: 0.5, patterned: 0.2, folds: 0.3}

@@ -25,7 +25,7 @@ def draw_view(rng: Random, frontal: float) -> np.ndarray:
     around = rng.random()
     if around < frontal:
         yaw = rng.normal(0, 25)
-    elif around < frontal + 0.12:
+    elif around < frontal + 0.18:
         yaw = rng.normal(90, 14) * (1 if rng.random() < 0.5 else -1)
     else:
         yaw = rng.uniform(-180, 180)

@@ -78,7 +78,7 @@ class Painter:
         angles = self.rig.draw_angles(rng, self.rig.draw_posture(rng))
         positions, rotations = self.rig.pose(angles, individual.lengths)
         depth_camera = rng.random() < 0.08
-        view = draw_view(rng, frontal=0.75 if depth_camera else 0.48)
+        view = draw_view(rng, frontal=0.75 if depth_camera else 0.45)
         positions = stand_back(rng, framing, positions @ view.T)
         lens, window = aim(rng, framing, positions[self.rig.joints], side, window)
         layer, depth = render(individual, positions, view @ rotations, lens, Light.draw(rng))
