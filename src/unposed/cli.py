@@ -60,6 +60,9 @@ def predict(
     """Find one person's joints in every frame. Finished clips are skipped on a rerun."""
     point = None if person_at is None else _point(person_at)
     with _plain_messages():
+        # Importing torch inspects every module that is already loaded, so it goes first.
+        import torch  # noqa: F401
+
         from unposed.jobs.prediction import predict_folder
 
         outputs = [*map(str, formats or []), *["angles"] * angles, *["overlay"] * overlay]

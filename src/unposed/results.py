@@ -80,11 +80,11 @@ class Results(Mapping[str, Poses]):
         record = self.record(name)
         if record is None or not (path := Path(record.source)).exists():
             return None
-        return path if Clip(name, path).signature() == record.signature else None
+        return path if Clip(name, path).signature == record.signature else None
 
     def claim(self, clip: Clip, reserved: set[str]) -> Clip:
         """The clip under a name whose files are its own, or nobody's. ``reserved`` holds other clips' name keys."""
-        source, signature = str(clip.path.resolve()), clip.signature()
+        source, signature = str(clip.path.resolve()), clip.signature
         earlier = self._names_by_source.get(source)
         for name in chain([earlier] if earlier else [], [clip.name], candidate_names(clip.path)):
             if name_key(name) in reserved and name != earlier:
@@ -94,12 +94,12 @@ class Results(Mapping[str, Poses]):
                 break
             if record is not None and (record.source == source or record.signature == signature):
                 break
-        return Clip(name, clip.path)
+        return clip if name == clip.name else Clip(name, clip.path)
 
     def finished(self, clip: Clip, recipe: str) -> Poses | None:
         """The stored poses, if they are whole and came from this footage by this recipe."""
         record = self.record(clip.name)
-        if record is None or (record.signature, record.recipe) != (clip.signature(), recipe):
+        if record is None or (record.signature, record.recipe) != (clip.signature, recipe):
             return None
         try:
             poses = self[clip.name]
@@ -112,7 +112,7 @@ class Results(Mapping[str, Poses]):
         earlier = self.record(clip.name)
         record = Record(
             source=str(clip.path.resolve()),
-            signature=clip.signature(),
+            signature=clip.signature,
             outputs=earlier.outputs if earlier else (),
             frames=len(poses),
             skeleton=poses.skeleton,

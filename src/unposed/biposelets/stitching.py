@@ -73,9 +73,8 @@ def assemble(steps: Iterable[Step], skeleton: Skeleton, settings: Detection) -> 
         for side in (0, 1):
             estimate = np.full((joints, 3), np.nan)
             if choice is not None:
-                estimate = np.column_stack([step.candidates.points[choice, side], step.candidates.confidence[choice]])[
-                    :joints
-                ]
+                found = step.candidates
+                estimate = np.column_stack([found.points[choice, side], found.confidence[choice]])[:joints]
             rows.extend([step.frames[side], step.times[side], *estimate.ravel().tolist()])
     table = np.frombuffer(rows).reshape(-1, 2 + 3 * joints)
     starts = np.flatnonzero(np.diff(table[:, 0], prepend=-1))

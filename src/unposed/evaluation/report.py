@@ -1,7 +1,8 @@
 """A run's report: one HTML page that needs no other file and runs no script."""
 
 import base64
-from collections.abc import Mapping, Sequence
+import heapq
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -37,21 +38,31 @@ class _Summary:
     doubts: list[str]
     notes: tuple[str, ...]
 
+    @property
+    def trust(self) -> tuple[bool, bool, float]:
+        """Orders the doubtful clips first, and last those with nobody to show."""
+        return self.confidence is None, not self.doubts, self.confidence or 0.0
+
 
 def render_report(
-    predictions: Mapping[str, Poses],
-    footage: Mapping[str, Footage | None],
+    clips: Iterable[tuple[str, Poses, Footage | None]],
     card: ModelCard | None = None,
     scores: Scores | None = None,
     problems: Sequence[str] = (),
 ) -> str:
-    """The page for the clips named in ``footage``. Only one clip's poses are held at a time."""
-    summaries = [_summarise(name, predictions[name]) for name in footage]
-    doubtful = sorted(summaries, key=lambda clip: (clip.confidence is None, not clip.doubts, clip.confidence))
+    """The page for these names, poses and footage. Only the poses of the clips shown in detail are held."""
+    summaries: list[_Summary] = []
+
+    def summarised() -> Iterator[tuple[_Summary, Poses, Footage | None]]:
+        for name, poses, footage in clips:
+            summaries.append(_summarise(name, poses))
+            yield summaries[-1], poses, footage
+
+    doubtful = heapq.nsmallest(DETAILED_CLIPS, summarised(), key=lambda clip: clip[0].trust)
     environment = Environment(loader=PackageLoader("unposed.evaluation", "."), autoescape=True, trim_blocks=True)
     page = environment.get_template("report.html.jinja").render(
         summaries=summaries,
-        details=[(clip, _details(predictions[clip.name], footage[clip.name])) for clip in doubtful[:DETAILED_CLIPS]],
+        details=[(summary, _details(poses, footage)) for summary, poses, footage in doubtful],
         doubts=run_doubts(card, scores),
         problems=problems,
         card=card,

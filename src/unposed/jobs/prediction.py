@@ -1,12 +1,10 @@
 """Predicting many clips into a folder, so that one bad clip or one killed run loses nothing else."""
 
 import logging
-from collections import ChainMap
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import cast
 
 from unposed import __version__
 from unposed.errors import UnposedError
@@ -105,13 +103,9 @@ def predict_folder(
     outcome = predict_clips(model, clips, results, outputs, person_at)
     if outcome.clips:
         with outcome.surviving(out / REPORT):
-            sources = {clip.name: clip.path for clip in outcome.clips}
-            page = report(
-                ChainMap(outcome.latest, cast(dict[str, Poses], results)),
-                sources,
-                model.card,
-                problems=problems + outcome.problems,
+            shown = (
+                (clip.name, outcome.latest.get(clip.name) or results[clip.name], clip.path) for clip in outcome.clips
             )
-            write_text(out / REPORT, page)
+            write_text(out / REPORT, report(shown, model.card, problems=problems + outcome.problems))
             log.info("Report: %s", out / REPORT)
     return problems + outcome.problems

@@ -1,6 +1,6 @@
 """The report of a run, with pictures taken from its clips."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from unposed.evaluation.report import render_report
@@ -15,19 +15,17 @@ REPORT = "report.html"
 
 
 def report(
-    predictions: Mapping[str, Poses],
-    sources: Mapping[str, Path | None],
+    clips: Iterable[tuple[str, Poses, Path | None]],
     card: ModelCard | None = None,
     scores: Scores | None = None,
     problems: Sequence[str] = (),
 ) -> str:
-    """One HTML page on the clips named in ``sources``. A clip with no source gets no pictures."""
-    footage = {name: open_footage(path) if path else None for name, path in sources.items()}
-    return render_report(predictions, footage, card, scores, problems)
+    """One HTML page on these names, poses and sources. A clip with no source gets no pictures."""
+    opened = ((name, poses, open_footage(source) if source else None) for name, poses, source in clips)
+    return render_report(opened, card, scores, problems)
 
 
 def report_folder(folder: Path, target: Path, scores: Scores) -> None:
     """Write the report of predictions that are already in a folder."""
     results = Results(folder)
-    sources = {name: results.source(name) for name in results}
-    write_text(target, report(results, sources, scores=scores))
+    write_text(target, report(((name, poses, results.source(name)) for name, poses in results.items()), scores=scores))

@@ -158,11 +158,13 @@ def _write_report(model: Model, clips: list[Clip], out: Path, problems: list[str
     from unposed.video.decode import open_footage
     from unposed.video.frames import Counted
 
-    shown = clips[:: max(1, len(clips) // _REPORTED_CLIPS)][:_REPORTED_CLIPS]
-    poses = {clip.name: model.predict(Counted(open_footage(clip.path), clip.name, _REPORTED_FRAMES)) for clip in shown}
-    note = f"only the first {_REPORTED_FRAMES} frames are shown"
-    poses = {name: part.with_notes(note) if len(part) == _REPORTED_FRAMES else part for name, part in poses.items()}
-    write_text(out / REPORT, report(poses, {clip.name: clip.path for clip in shown}, model.card, problems=problems))
+    shown = []
+    for clip in clips[:: max(1, len(clips) // _REPORTED_CLIPS)][:_REPORTED_CLIPS]:
+        poses = model.predict(Counted(open_footage(clip.path), clip.name, _REPORTED_FRAMES))
+        if len(poses) == _REPORTED_FRAMES:
+            poses = poses.with_notes(f"only the first {_REPORTED_FRAMES} frames are shown")
+        shown.append((clip.name, poses, clip.path))
+    write_text(out / REPORT, report(shown, model.card, problems=problems))
     log.info("Report: %s", out / REPORT)
 
 

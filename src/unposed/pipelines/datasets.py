@@ -68,7 +68,7 @@ class ClipsDataset(_Local[Outcome, Outcome]):
             {
                 "name": clip.name,
                 "path": os.path.relpath(clip.path, self._filepath.parent),
-                "signature": clip.signature(),
+                "signature": clip.signature,
             }
             for clip in data.clips
         ]

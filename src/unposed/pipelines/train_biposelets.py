@@ -124,7 +124,8 @@ def stitch_candidates(candidates: Path, model: BiposeletModel, clips: list[Label
 def score_sequences(folder: Path, model: BiposeletModel, clips: list[LabelledClip]) -> tuple[Scores, str]:
     predictions = {clip.name: replace(Results(folder)[clip.name], skeleton=model.skeleton) for clip in clips}
     scores = score(predictions, as_labels(clips))
-    return scores, render_report(predictions, {clip.name: clip.footage for clip in clips}, model.card, scores)
+    shown = [(clip.name, predictions[clip.name], clip.footage) for clip in clips]
+    return scores, render_report(shown, model.card, scores)
 
 
 def compare_with_thesis(scores: Scores, run: BiposeletParameters) -> pd.DataFrame:

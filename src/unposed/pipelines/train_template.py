@@ -78,7 +78,8 @@ def plot_trajectories(predictions: Predicted) -> Figure:
 
 
 def write_report(predictions: Predicted, model: Model, scores: Scores, clips: Outcome) -> str:
-    return report(predictions, {clip.name: clip.path for clip in predictions.clips}, model.card, scores, clips.problems)
+    shown = ((clip.name, predictions[clip.name], clip.path) for clip in predictions.clips)
+    return report(shown, model.card, scores, clips.problems)
 
 
 def create_pipeline() -> Pipeline:

@@ -67,7 +67,7 @@ class Take:
 
     def signature(self) -> str:
         files = (self.video, self.pose_file, self.box_file)
-        return self.name + "".join(Clip(self.name, path).signature() for path in files if path)
+        return self.name + "".join(Clip(self.name, path).signature for path in files if path)
 
     def joints(self) -> np.ndarray:
         """(frames, joints, 2) full-frame pixels, in the order of ``JOINTS``. The video may be longer or shorter."""

@@ -60,7 +60,7 @@ def label_clips(clips: Sequence[Clip], labels: Labels, needed: tuple[str, ...]) 
         starts = np.array([cuts.starts_shot(frame.rgb) for frame in footage.frames(96)])
         check_frames(labels, clip.name, len(starts))
         pairs = neighbours(len(frames))[(np.diff(frames) == 1) & ~starts[frames[1:]]]
-        found.append(LabelledClip(clip.name, clip.signature(), footage, labels.joints, frames, labels.xy[rows], pairs))
+        found.append(LabelledClip(clip.name, clip.signature, footage, labels.joints, frames, labels.xy[rows], pairs))
     if not any(len(clip.pairs) for clip in found):
         raise UnposedError(
             f"{labels.place(0)} and all after it: no two consecutive frames of a clip are labelled, "

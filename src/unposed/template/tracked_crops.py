@@ -58,6 +58,4 @@ def crops_of(
                 picture, frame.index, frame.time, groups[row], squares[row], joints[row], confidence[row], boxes[row]
             )
 
-    return ClipCrops(
-        clip.name, fingerprint(clip.signature(), frames, squares, groups, joints, confidence, padding), make
-    )
+    return ClipCrops(clip.name, fingerprint(clip.signature, frames, squares, groups, joints, confidence, padding), make)

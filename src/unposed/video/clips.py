@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 VIDEO_SUFFIXES = frozenset(
@@ -46,6 +47,7 @@ class Clip:
     name: str
     path: Path
 
+    @cached_property
     def signature(self) -> str:
         """A digest that changes when the footage does, and not when it is moved or copied.
 

@@ -22,7 +22,8 @@ class CutDetector:
         if previous is None:
             return False
         # The median ignores a person who moves before a still background.
-        change = float(np.median(cv2.absdiff(thumbnail, previous).max(axis=-1)))
+        changes = np.sort(cv2.absdiff(thumbnail, previous).max(axis=-1), axis=None)
+        change = float(changes[len(changes) // 2])
         usual = median(self._changes) if self._changes else 0.0
         self._changes.append(change)
         return change > max(14.0, 3.5 * usual)

@@ -35,7 +35,7 @@ def adapt(
         raise UnposedError("The template's skeleton is not the starter's.")
     if pairs.empty:
         raise UnposedError(f"The subject is never seen in two frames together in {', '.join(store.names[:5])}.")
-    taught, held_out = hold_out(pairs)
+    taught, held_out = hold_out(store, pairs)
     side = starter.settings.side
     lessons = Lessons(store, taught, Painter(template), find_backdrops(store), side, settings.least_confidence)
     network = copy.deepcopy(starter.network)

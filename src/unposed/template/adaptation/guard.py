@@ -23,14 +23,15 @@ _HIT = 0.06 * FILL  # of a tracker's crop: about what PDJ allows
 _BLOCK, _EVERY = 16, 8
 
 
-def hold_out(pairs: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Split pairs into (taught, held out) with no crop in both; or, if they are too few, use all for both."""
-    held = (pairs[["first", "second"]] // _BLOCK) % _EVERY == _EVERY // 2
-    taught, checked = pairs[~held.any(axis=1)], pairs[held.all(axis=1) & ~pairs["flipped"]]
-    return (taught, checked) if len(checked) >= _BLOCK // 2 else (pairs, pairs[~pairs["flipped"]])
+def hold_out(store: FrameStore, pairs: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """The crops to teach, and pairs (pairs, 2) of others to check on; or, if those are too few, all for both."""
+    crops, plain = np.arange(len(store)), pairs.loc[~pairs["flipped"], ["first", "second"]].to_numpy()
+    held = crops // _BLOCK % _EVERY == _EVERY // 2
+    checked = plain[held[plain].all(axis=1)]
+    return (crops[~held], checked) if len(checked) >= _BLOCK // 2 else (crops, plain)
 
 
-def examine(reader: Reader, lessons: Lessons, held_out: pd.DataFrame) -> dict[str, float]:
+def examine(reader: Reader, lessons: Lessons, held_out: np.ndarray) -> dict[str, float]:
     """Five rates in percent; one that this footage cannot support is left out.
 
     ``figures``: joints found on new figures, painted on the user's backgrounds. ``flow``: joints that
@@ -43,7 +44,7 @@ def examine(reader: Reader, lessons: Lessons, held_out: pd.DataFrame) -> dict[st
     pictures, truth = lessons.painter.paint(np.random.default_rng(1), _FIGURES, reader.side, lessons.backdrops)
     misses = {"figures": np.linalg.norm(reader.read(pictures).xy - truth, axis=-1) / reader.side}
 
-    pairs = held_out[["first", "second"]].to_numpy()[:: max(1, len(held_out) // _PAIRS)]
+    pairs = held_out[:: max(1, len(held_out) // _PAIRS)]
     firsts, seconds = (_read_stored(reader, store, indices) for indices in pairs.T)
     tracked = np.isfinite(store["joints"][pairs[:, 0]])
     starts = np.where(tracked, firsts, np.nan)

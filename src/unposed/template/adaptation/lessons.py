@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-import pandas as pd
 
 from unposed.poses import bounds
 from unposed.template.adaptation.cropping import MARGIN
@@ -23,10 +22,10 @@ _SEARCHING = 0.25
 
 @dataclass(frozen=True, eq=False)
 class Lessons:
-    """Half of each batch is figures, which keep the network honest, and half is frame pairs."""
+    """Half of each batch is figures, which keep the network honest, and half is stored frames."""
 
     store: FrameStore
-    pairs: pd.DataFrame
+    taught: np.ndarray  # the numbers of the crops to draw from
     painter: Painter
     backdrops: list[np.ndarray]
     side: int
@@ -35,15 +34,13 @@ class Lessons:
     def __call__(self, draw: Draw) -> dict[str, np.ndarray]:
         """``weights`` (batch, joints) is 0 for joints of real frames that are not taught."""
         rng, mirror_order = draw.rng, self.painter.rig.template.skeleton.mirror_order
-        chosen = self.pairs.iloc[rng.integers(len(self.pairs), size=max(1, draw.size // 4))]
         real = []
-        for *indices, flipped in chosen.itertuples(index=False):
-            for index in indices:
-                sure = self.store["confidence"][index, :, None] >= self.least_confidence
-                frame = self.store.picture(index), np.where(sure, self.store["joints"][index], np.nan)
-                real.append(self._disguise(rng, *(flip(*frame, mirror_order) if flipped else frame)))
+        for index in rng.choice(self.taught, max(1, draw.size // 2)):
+            sure = self.store["confidence"][index, :, None] >= self.least_confidence
+            frame = self.store.picture(index), np.where(sure, self.store["joints"][index], np.nan)
+            real.append(self._disguise(rng, *(flip(*frame, mirror_order) if rng.random() < 0.5 else frame)))
         real_pictures, real_joints = map(np.stack, zip(*real, strict=True))
-        pictures, joints = self.painter.paint(rng, max(0, draw.size - len(real)), self.side, self.backdrops)
+        pictures, joints = self.painter.paint(rng, draw.size - len(real), self.side, self.backdrops)
         taught = np.isfinite(real_joints[..., 0])
         real_joints[~inside(real_joints, (self.side, self.side))] = np.nan
         return {

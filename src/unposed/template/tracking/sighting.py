@@ -16,6 +16,7 @@ from unposed.video.frames import Frame
 FILL = 0.82  # the share of a crop's side that a whole body's joints span; the painter's usual framing
 _PARTIAL_FILL = 0.7  # of half a body, whose head and hands take more of the crop
 _SMALLEST_CROP = 32  # frame pixels
+DOUBTFUL = 0.8  # a sighting with a lower score may be of part of the body
 SURE = 0.3  # joints with less confidence do not steer the crop
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from unposed.template.heatmaps import Reading
 from unposed.template.reader import Reader
-from unposed.template.tracking.sighting import SURE, Sighting, look
+from unposed.template.tracking.sighting import DOUBTFUL, SURE, Sighting, look
 from unposed.video.frames import Frame
 
 _STILL = 0.035  # the furthest that any joint may move over two frames, as a share of the crop's side
@@ -27,7 +27,14 @@ def skim(reader: Reader, before: Sighting, frames: Sequence[Frame], squares: Seq
     # At the turn of a quick gesture, the frames on either side are alike. The next pair gives it away.
     brisk = np.convolve(moves > 2 * _STILL, (1, 1, 1))[1:-1] > 0
     gaps = np.flatnonzero(brisk | (moves > _STILL)).tolist()
-    looked = look(reader, [frames[2 * gap] for gap in gaps], [squares[2 * gap] for gap in gaps], "alternate", stride=2)
+    # The body has been found on either side, which frames it better than a square that was guessed beforehand.
+    framed = [
+        (read[gap].next_square + read[gap + 1].next_square) / 2
+        if min(read[gap].score, read[gap + 1].score) > DOUBTFUL
+        else squares[2 * gap]
+        for gap in gaps
+    ]
+    looked = look(reader, [frames[2 * gap] for gap in gaps], framed, "alternate", stride=2)
     filled = dict(zip(gaps, looked, strict=True))
     return [
         seen for gap, after in enumerate(read[1:]) for seen in (filled.get(gap) or _between(read[gap], after), after)

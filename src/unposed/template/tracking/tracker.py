@@ -11,13 +11,13 @@ from unposed.template.reader import Reader
 from unposed.template.settings import TrackingSettings
 from unposed.template.tracking.evidence import clear
 from unposed.template.tracking.search import prominence, search
-from unposed.template.tracking.sighting import Sighting, look, settle
+from unposed.template.tracking.sighting import DOUBTFUL, Sighting, look, settle
 from unposed.template.tracking.skimming import skim
 from unposed.template.tracking.subject import Subject
 from unposed.video.frames import Frame
 
 KEPT = 0.45  # the score below which a followed person counts as lost
-_DOUBTFUL, _SHRINK = 0.8, 0.92
+_SHRINK = 0.92
 _MISFIT = 0.13  # a crop that is further from the best one is read again
 # The most (frames, seconds) that are cropped from one estimate of the person's motion: as a rule, and while
 # those estimates keep proving right.
@@ -52,7 +52,7 @@ def _held_open(sightings: list[Sighting]) -> list[Sighting]:
     """A doubtful sighting may not shrink the crop much, or the track would close in on a hand."""
 
     def hold(seen: Sighting) -> Sighting:
-        shrinking = seen.score < _DOUBTFUL and seen.next_square[2] < _SHRINK * seen.square[2]
+        shrinking = seen.score < DOUBTFUL and seen.next_square[2] < _SHRINK * seen.square[2]
         return replace(seen, next_square=seen.square * (1, 1, _SHRINK)) if shrinking else seen
 
     return list(map(hold, sightings))
