@@ -105,7 +105,7 @@ def write_piw(root):
     return root
 
 
-def write_mpii(root):
+def write_mpii(root, count=5):
     def write(folder, names, seed):
         (folder / "gt_poses").mkdir(parents=True, exist_ok=True)
         for name, rgb, arms in zip(names, *_arms(seed, len(names)), strict=True):
@@ -119,7 +119,7 @@ def write_mpii(root):
     write(continuous, [f"{900 + step:06d}_{step:06d}" for step in range(8)], seed=1)
     write(continuous, [f"{908 + step:06d}_{8 + step:06d}" for step in range(8)], seed=2)
     write(continuous, [f"{100 + step:06d}_{479 + step:06d}" for step in range(10)], seed=2)
-    write(root / "challenge" / "data" / "train_data", [f"{index:06d}" for index in (5, 56, 57, 58, 59, 60)], seed=1)
+    write(root / "challenge" / "data" / "train_data", [f"{index:06d}" for index in (5, *range(56, 56 + count))], seed=1)
     return root
 
 
