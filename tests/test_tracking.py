@@ -12,6 +12,7 @@ from unposed.template.figures.scenery import paint_background
 from unposed.template.heatmaps import heatmap_loss, read_heatmaps
 from unposed.template.tracking.evidence import VERDICTS, convincing
 from unposed.template.tracking.smoothing import smooth
+from unposed.template.tracking.visibility import bridged
 
 
 @pytest.mark.parametrize(
@@ -118,6 +119,22 @@ def test_a_pair_of_unsure_sides_is_put_on_two_places_and_not_one():
     np.testing.assert_allclose(reading.xy[0, :, 0], [30, 90], atol=0.3)
     assert reading.confidence.min() > 0.9
     assert abs(reading.side_odds[0, 0]) < 0.3
+
+
+@pytest.mark.parametrize("apart", [(9, 0), (0, -10), (-8, 7)])
+@pytest.mark.parametrize("right", [0.55, 0.7])
+def test_a_close_pair_of_unsure_sides_is_not_drawn_to_its_midline(apart, right):
+    joints = torch.tensor([[[61.0, 58], [61 + apart[0], 58 + apart[1]]]])
+    ideal = _best_logits(joints).softmax(-1)
+    reading = read_heatmaps(right * ideal + (1 - right) * ideal.flip(1), torch.tensor([[0, 1]]))
+    np.testing.assert_allclose(reading.xy, joints, atol=1)
+    assert reading.side_odds[0, 0] == pytest.approx(2 * np.log(right / (1 - right)), abs=0.3)
+
+
+def test_only_a_brief_lapse_from_view_far_from_the_frames_edge_is_bridged():
+    in_view, xy = np.ones((60, 3), np.float32), np.full((60, 3, 2), 100.0)
+    in_view[20:23], in_view[20:40, 1], xy[:, 2, 0] = 0, 0, 195
+    np.testing.assert_array_equal((bridged(in_view, xy, (200, 200), 100, 25) == 0).sum(axis=0), [0, 20, 3])
 
 
 @pytest.mark.parametrize("fps", [25, 60])

@@ -13,6 +13,7 @@ from unposed.template.network import STRIDE
 TARGET_DEVIATION = 0.02  # of the crop's side
 PEAK_REACH = 0.0625  # of the side; a joint is the centroid of the probability this near its peak
 _TWO_JOINTS = 1.4  # probability at one place, over a mirror pair, that means both are there
+_PAIR_REACH = 0.1  # of the side, from the middle of a mirror pair that lies close together
 
 
 def heatmap_loss(logits: Tensor, joints: Tensor) -> Tensor:
@@ -88,6 +89,8 @@ def read_heatmaps(probabilities: Tensor, pairs: Tensor) -> Reading:
     odds = ((own * other + 0.01) / (weak_astray * strong_astray + 0.01)).log()
     confidence[crops, strong], confidence[crops, weak] = own + weak_astray, other + strong_astray
 
+    _unblend(maps, pairs, centres, odds)
+
     in_view = 1 - probabilities[..., -1]
     # If only one of a pair is in view, it is the one that was found with more confidence.
     together = in_view[:, left] + in_view[:, right]
@@ -98,13 +101,44 @@ def read_heatmaps(probabilities: Tensor, pairs: Tensor) -> Reading:
     return Reading(*(part.cpu().numpy() for part in (xy, confidence.clamp(max=1), in_view, odds)))
 
 
+def _unblend(maps: Tensor, pairs: Tensor, centres: Tensor, odds: Tensor) -> None:
+    """Part, in place, the pairs that are close together and whose ``centres`` doubt has drawn to their midline.
+
+    Two round blobs make a pooled map whose variance is greater along the line between them, by the square of
+    half their distance. A joint that is merely hard to place is wide across that line too, and is left alone.
+    """
+    cells = math.isqrt(maps.shape[-1] - 1)
+    deviation = TARGET_DEVIATION * cells
+    found = torch.view_as_complex(centres[:, pairs])
+    column, row = centres[:, pairs].mean(2).round().long().clamp(0, cells - 1).unbind(-1)
+    neighbours, places = _neighbourhoods(cells, _PAIR_REACH, maps.device)
+    window, points = neighbours[row * cells + column], torch.view_as_complex(places[row * cells + column])[:, :, None]
+    near = maps[torch.arange(len(maps), device=maps.device)[:, None, None, None], pairs[..., None], window[:, :, None]]
+    masses = near.sum(-1) + 1e-9
+    shares = near / masses.sum(-1)[..., None, None]
+    middle = (shares * points).sum((-2, -1))
+    offsets = points - middle[..., None, None]
+    half = (shares * offsets.square()).sum((-2, -1)).sqrt()
+    across = ((shares * offsets.abs().square()).sum((-2, -1)) - half.abs().square()) / 2
+    # From -1 to 1: how far the left joint leans to the end that ``half`` points at.
+    leans = (((near * offsets).sum(-1) / masses).diff()[..., 0] / (-2 * half)).real.clamp(-1, 1)
+    gap, span = found.diff()[..., 0].abs() / deviation, 2 * half.abs() / deviation
+    two_blobs = (masses.sum(-1) > 1.6) & (across < (1.5 * deviation) ** 2) & (span > 2.75)
+    blended = two_blobs & (gap < 4) & (span > gap + 1.2)
+    half = half * torch.ones_like(leans).copysign(leans)
+    parted = torch.stack([middle + half, middle - half], dim=-1)
+    centres[:, pairs] = torch.view_as_real(torch.where(blended[..., None], parted, found))
+    right = (1 + leans.abs()) / 2
+    odds.copy_(torch.where(blended, ((right**2 + 0.01) / ((1 - right) ** 2 + 0.01)).log(), odds))
+
+
 def _mass(maps: Tensor, windows: Tensor) -> Tensor:
     return maps.gather(-1, windows).sum(-1)
 
 
 def _peak(maps: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """For maps (..., cells + 1): the cells round the highest, their mass, and their centroid (x, y) in cells."""
-    neighbours, places = _neighbourhoods(math.isqrt(maps.shape[-1] - 1), maps.device)
+    neighbours, places = _neighbourhoods(math.isqrt(maps.shape[-1] - 1), PEAK_REACH, maps.device)
     highest = maps.max(-1).indices
     window = neighbours[highest]
     near = maps.gather(-1, window)
@@ -113,9 +147,9 @@ def _peak(maps: Tensor) -> tuple[Tensor, Tensor, Tensor]:
 
 
 @cache
-def _neighbourhoods(cells: int, device: torch.device) -> tuple[Tensor, Tensor]:
-    """For each cell, the numbers (cells^2, window) of those in reach, and their (x, y)."""
-    reach = max(1, round(PEAK_REACH * cells))
+def _neighbourhoods(cells: int, share: float, device: torch.device) -> tuple[Tensor, Tensor]:
+    """For each cell, the numbers (cells^2, window) of those within a ``share`` of the side, and their (x, y)."""
+    reach = max(1, round(share * cells))
     line, steps = torch.arange(cells, device=device), torch.arange(-reach, reach + 1, device=device)
     places = (torch.cartesian_prod(line, line)[:, None] + torch.cartesian_prod(steps, steps)).flip(-1)
     within = ((places >= 0) & (places < cells)).all(-1)

@@ -14,7 +14,7 @@ from unposed.template.tracking.sighting import FILL, Sighting
 from unposed.template.tracking.smoothing import smooth
 from unposed.template.tracking.subject import Subject
 from unposed.template.tracking.tracker import Tracker
-from unposed.template.tracking.visibility import visible
+from unposed.template.tracking.visibility import bridged, visible
 from unposed.training.lanes import serial_opencv
 from unposed.video.crops import inside
 from unposed.video.cuts import CutDetector
@@ -52,10 +52,11 @@ def track(
         scale = float(np.median(extents[run]))
         order = hold_sides(skeleton, xy[run], confidence[run], table["side_odds"][run], scale, poses.fps)
         frames = np.arange(run.start, run.stop)[:, None]
-        placed, trust = xy[frames, order], confidence[frames, order]
+        placed, trust, in_view = xy[frames, order], confidence[frames, order], table["in_view"][frames, order]
         if settings.smooth:
             placed = smooth(placed, trust, times[run], scale)
-        shown = visible(skeleton, table["in_view"][frames, order], trust, poses.fps) & inside(placed, frame.size)
+            in_view = bridged(in_view, placed, frame.size, scale, poses.fps)
+        shown = visible(skeleton, in_view, trust, poses.fps) & inside(placed, frame.size)
         poses.xy[run] = np.where(shown[..., None], placed, np.nan)
         poses.confidence[run] = trust * shown
 

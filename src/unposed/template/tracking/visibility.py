@@ -6,7 +6,19 @@ import numpy as np
 from unposed.skeleton import Skeleton
 
 _SECONDS = 3.0
+_LAPSE_SECONDS = 0.25
+_EDGE = 0.1  # of the body's extent
 _GUESSING, _SURE, _CERTAIN = 0.3, 0.7, 0.9  # confidences
+
+
+def bridged(in_view: np.ndarray, xy: np.ndarray, size: tuple[int, int], scale: float, fps: float) -> np.ndarray:
+    """``in_view`` (frames, joints) without its brief lapses, wherever the smoothed ``xy`` is far from the frame's edge.
+
+    Dark feet on dark ground can pass for legs behind a desk, but a desk does not come and go.
+    """
+    lapse = np.ones((2 * round(_LAPSE_SECONDS * fps / 2) + 1, 1), np.uint8)
+    well_inside = (np.minimum(xy, np.array(size) - xy) > _EDGE * scale).all(axis=-1)
+    return np.where(well_inside, cv2.morphologyEx(in_view, cv2.MORPH_CLOSE, lapse), in_view)
 
 
 def visible(skeleton: Skeleton, in_view: np.ndarray, confidence: np.ndarray, fps: float) -> np.ndarray:
