@@ -107,16 +107,16 @@ def test_doubled_imagenet_filters_answer_two_equal_frames_as_they_did_one(monkey
 
 
 def test_the_light_method_learns_poses_that_it_has_not_seen(tmp_path):
-    scenes = {f"take{seed}": filmed(frames=50, fps=10, size=(200, 150), motion_seed=seed) for seed in range(5)}
+    scenes = {f"take{seed}": filmed(frames=50, fps=10, size=(200, 150), motion_seed=seed) for seed in range(7)}
     paths = [save_clip(tmp_path / f"{name}.mp4", frames) for name, (frames, _) in scenes.items()]
     labels = save_labels(tmp_path / "labels.csv", {name: truth for name, (_, truth) in scenes.items()})
     (tmp_path / "quick.yml").write_text(
         "imagenet: false\nloop: {steps: 350, batch_size: 6}\nexamples: {recolour: false, degrees: 5, zoom: 1.15}"
     )
     options = ["--method", "biposelets", "--labels", labels, "--settings", tmp_path / "quick.yml"]
-    result = unposed_cli("train", *paths[:4], "--out", tmp_path / "model", *options)
+    result = unposed_cli("train", *paths[:6], "--out", tmp_path / "model", *options)
     assert (result.exit_code, "skipped 50 rows" in result.stderr) == (0, True)
-    assert unposed_cli("predict", paths[4], "--out", tmp_path / "out", "--model", tmp_path / "model").exit_code == 0
+    assert unposed_cli("predict", paths[6], "--out", tmp_path / "out", "--model", tmp_path / "model").exit_code == 0
     pcp = unposed.evaluate(tmp_path / "out", labels)["pcp"]
     assert pcp["upper_arm"]["0.5"] > 70
     assert pcp["lower_arm"]["0.5"] > 45

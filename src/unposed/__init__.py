@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from unposed.errors import UnposedError
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Model", "Poses", "UnposedError", "evaluate", "load_model", "plot", "predict", "read_poses", "train"]
 
 if TYPE_CHECKING:

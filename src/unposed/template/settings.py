@@ -15,7 +15,7 @@ Mirror = Literal["never", "alternate", "both"]
 class StarterSettings(Settings):
     """Training on painted figures. The first ``early_steps`` use smaller, cheaper pictures."""
 
-    loop: LoopSettings = LoopSettings(steps=21600, batch_size=64)
+    loop: LoopSettings = LoopSettings(steps=37000, batch_size=64)
     learning_rate: PositiveFloat = 1.2e-3
     side: Side = 128
     early_side: Side = 96
