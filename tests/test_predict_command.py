@@ -140,3 +140,12 @@ def test_help_imports_nothing_heavy():
     imported = python("-X", "importtime", "-m", "unposed", "--help")
     assert "predict" in imported.stdout
     assert not [name for name in ("torch", "numpy", "pandas", "kedro") if f" {name}\n" in imported.stderr]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "text"),
+    [(["--version"], 0, unposed.__version__), (["evaluate", "gone"], 1, "gone"), (["predict"], 2, "Missing")],
+)
+def test_the_program_gives_its_exit_status_and_all_of_its_output(arguments, status, text):
+    result = python("-m", "unposed", *arguments)
+    assert (result.returncode, text in result.stdout + result.stderr) == (status, True)

@@ -1,9 +1,12 @@
 """The command line. Heavy imports wait until a command runs, so that help is instant."""
 
+import atexit
 import gc
 import json
 import logging
 import math
+import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
@@ -111,12 +114,21 @@ def evaluate(
 
 def run() -> None:
     """The ``unposed`` program."""
-    # Importing torch makes a million objects, and collecting them at the start and the end takes a second.
+    # Importing torch makes a million objects. Collecting them as they come, and freeing them at exit, takes a second.
     gc.set_threshold(200_000)
+    status = 1
+
+    @atexit.register  # before any library's handler, so that it runs after them all
+    def leave() -> None:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
+
     try:
         app(prog_name="unposed")
-    finally:
-        gc.freeze()
+    except SystemExit as done:
+        status = int(done.code or 0)
+        raise
 
 
 def _point(text: str) -> tuple[float, float]:
