@@ -11,6 +11,8 @@ import pandas as pd
 import pytest
 from support import filmed, python, save_clip, save_labels, unposed_cli
 
+from unposed import __version__
+
 
 def visible(folder):
     return sorted(path.name for path in folder.iterdir() if not path.name.startswith("."))
@@ -144,7 +146,7 @@ def test_help_imports_nothing_heavy():
 
 @pytest.mark.parametrize(
     ("arguments", "status", "text"),
-    [(["--version"], 0, unposed.__version__), (["evaluate", "gone"], 1, "gone"), (["predict"], 2, "Missing")],
+    [(["--version"], 0, __version__), (["evaluate", "gone"], 1, "gone"), (["predict"], 2, "Missing")],
 )
 def test_the_program_gives_its_exit_status_and_all_of_its_output(arguments, status, text):
     result = python("-m", "unposed", *arguments)

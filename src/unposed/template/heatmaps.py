@@ -14,6 +14,10 @@ TARGET_DEVIATION = 0.02  # of the crop's side
 PEAK_REACH = 0.0625  # of the side; a joint is the centroid of the probability this near its peak
 _TWO_JOINTS = 1.4  # probability at one place, over a mirror pair, that means both are there
 _PAIR_REACH = 0.1  # of the side, from the middle of a mirror pair that lies close together
+_PAIR_MASS = 1.6  # the least probability within that reach, if both are there
+# In target deviations: a sharp blob's greatest width, the least distance at which two can be told apart, the
+# greatest at which they blend, and the least by which parting them must move them apart.
+_SHARP, _RESOLVED, _CLOSE, _DRAWN_IN = 1.5, 2.75, 4.0, 1.2
 
 
 def heatmap_loss(logits: Tensor, joints: Tensor) -> Tensor:
@@ -106,6 +110,7 @@ def _unblend(maps: Tensor, pairs: Tensor, centres: Tensor, odds: Tensor) -> None
 
     Two round blobs make a pooled map whose variance is greater along the line between them, by the square of
     half their distance. A joint that is merely hard to place is wide across that line too, and is left alone.
+    Places are complex numbers here, so the mean of the squared offsets is the square of that half distance.
     """
     cells = math.isqrt(maps.shape[-1] - 1)
     deviation = TARGET_DEVIATION * cells
@@ -123,8 +128,8 @@ def _unblend(maps: Tensor, pairs: Tensor, centres: Tensor, odds: Tensor) -> None
     # From -1 to 1: how far the left joint leans to the end that ``half`` points at.
     leans = (((near * offsets).sum(-1) / masses).diff()[..., 0] / (-2 * half)).real.clamp(-1, 1)
     gap, span = found.diff()[..., 0].abs() / deviation, 2 * half.abs() / deviation
-    two_blobs = (masses.sum(-1) > 1.6) & (across < (1.5 * deviation) ** 2) & (span > 2.75)
-    blended = two_blobs & (gap < 4) & (span > gap + 1.2)
+    two_blobs = (masses.sum(-1) > _PAIR_MASS) & (across < (_SHARP * deviation) ** 2) & (span > _RESOLVED)
+    blended = two_blobs & (gap < _CLOSE) & (span > gap + _DRAWN_IN)
     half = half * torch.ones_like(leans).copysign(leans)
     parted = torch.stack([middle + half, middle - half], dim=-1)
     centres[:, pairs] = torch.view_as_real(torch.where(blended[..., None], parted, found))
