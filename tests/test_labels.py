@@ -125,3 +125,11 @@ def test_labels_match_their_clips_loosely_and_the_rest_are_counted(tmp_path, cap
     assert "skipped 1 rows" in caplog.text
     with pytest.raises(UnposedError, match="none of its clips"):
         for_clips(labels, ["run"])
+
+
+def test_utf_8_is_read_as_such_though_its_words_are_unlikely(tmp_path):
+    name, joints = "雷矫答哆雷矫答哆雷", ("shoulder", "elbow", "wrist", "hip", "knee", "ankle")
+    columns = [f"{side}_{joint}_{axis}" for joint in joints for side in ("left", "right") for axis in "xy"]
+    rows = [["clip", "frame", *columns], [name, "0", *["12.5"] * len(columns)]]
+    (tmp_path / "labels.csv").write_text("\n".join(map(",".join, rows)), encoding="utf-8")
+    assert list(read_labels(tmp_path / "labels.csv").clips) == [name]

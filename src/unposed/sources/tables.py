@@ -30,9 +30,11 @@ def read_text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UnposedError(f"{path}: is past the limit of {MAX_BYTES >> 20} MB")
-        text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=0.9).best()
+        readings = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=0.9)
     except OSError as error:
         raise UnposedError(f"{path}: {error.strerror}") from None
+    # Bytes are not valid UTF-8 by chance, however unlikely the words in them.
+    text = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     if text is None or "\0" in str(text):
         raise UnposedError(f"{path}: not a text file. From a spreadsheet, save it as CSV.")
     return str(text)
