@@ -35,6 +35,12 @@ def predict_test_clips(model: "Model", footage_set: Path) -> dict[str, "Poses"]:
     return {clip.name: model.predict(open_footage(clip.path)) for clip in find_clips([footage_set / "test"])[0]}
 
 
+def steps_a_second(model: "Model") -> float:
+    """The pace of a model's training, after the first row of its history, which includes warming up."""
+    first, *_, last = model.card.training["history"]
+    return (last["step"] - first["step"]) / (last["seconds"] - first["seconds"])
+
+
 def show(rows: Mapping[str, Mapping[str, object]], decimals: int = 1) -> None:
     import pandas as pd
 

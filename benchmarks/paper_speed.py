@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from common import show
+from common import show, steps_a_second
 
 from unposed.template.body import human
 from unposed.template.figures.painter import Painter
@@ -57,8 +57,7 @@ def main() -> None:
             settings = PaperSettings.parse(
                 {"side": arguments.side, "perceptual_weights": arguments.weights, "loop": budget}
             ).changed(measures)
-            first, *_, last = train_paper(store, make_pairs(store, settings), settings).card.training["history"]
-            rate = arguments.batch * (last["step"] - first["step"]) / (last["seconds"] - first["seconds"])
+            rate = arguments.batch * steps_a_second(train_paper(store, make_pairs(store, settings), settings))
             rows[title] = {
                 "pairs a second": rate,
                 "ratio": rate / rows.get("plain float32", {}).get("pairs a second", rate),

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from common import show
+from common import show, steps_a_second
 
 import unposed
 from unposed.template.body import human
@@ -29,8 +29,7 @@ def main() -> None:
 
     loop = {"steps": max(20, arguments.steps), "batch_size": arguments.batch}
     settings = StarterSettings.parse({"early_steps": 0, "loop": loop})
-    first, *_, last = train_starter(human(), settings, kin=starter.network).card.training["history"]
-    figures = arguments.batch * (last["step"] - first["step"]) / (last["seconds"] - first["seconds"])
+    figures = arguments.batch * steps_a_second(train_starter(human(), settings, kin=starter.network))
 
     source = arguments.clip or np.array(list(Animation(Scene(frames=500, size=(640, 360), seed=1))))
     unposed.predict(source, starter)  # the first run also prepares the kernels

@@ -90,7 +90,7 @@ def read_heatmaps(probabilities: Tensor, pairs: Tensor) -> Reading:
     # How much of each joint lies at the other's place, and not at its own.
     weak_astray = _mass(weak_map.scatter_(-1, place, 0), taken)
     strong_astray = _mass(strong_map.scatter_(-1, taken, 0), place)
-    odds = ((own * other + 0.01) / (weak_astray * strong_astray + 0.01)).log()
+    odds = _side_odds(own * other, weak_astray * strong_astray)
     confidence[crops, strong], confidence[crops, weak] = own + weak_astray, other + strong_astray
 
     _unblend(maps, pairs, centres, odds)
@@ -114,10 +114,11 @@ def _unblend(maps: Tensor, pairs: Tensor, centres: Tensor, odds: Tensor) -> None
     """
     cells = math.isqrt(maps.shape[-1] - 1)
     deviation = TARGET_DEVIATION * cells
-    found = torch.view_as_complex(centres[:, pairs])
-    column, row = centres[:, pairs].mean(2).round().long().clamp(0, cells - 1).unbind(-1)
+    paired = centres[:, pairs]
+    column, row = paired.mean(2).round().long().clamp(0, cells - 1).unbind(-1)
+    found, midway = torch.view_as_complex(paired), row * cells + column
     neighbours, places = _neighbourhoods(cells, _PAIR_REACH, maps.device)
-    window, points = neighbours[row * cells + column], torch.view_as_complex(places[row * cells + column])[:, :, None]
+    window, points = neighbours[midway], torch.view_as_complex(places[midway])[:, :, None]
     near = maps[torch.arange(len(maps), device=maps.device)[:, None, None, None], pairs[..., None], window[:, :, None]]
     masses = near.sum(-1) + 1e-9
     shares = near / masses.sum(-1)[..., None, None]
@@ -134,7 +135,12 @@ def _unblend(maps: Tensor, pairs: Tensor, centres: Tensor, odds: Tensor) -> None
     parted = torch.stack([middle + half, middle - half], dim=-1)
     centres[:, pairs] = torch.view_as_real(torch.where(blended[..., None], parted, found))
     right = (1 + leans.abs()) / 2
-    odds.copy_(torch.where(blended, ((right**2 + 0.01) / ((1 - right) ** 2 + 0.01)).log(), odds))
+    odds.copy_(torch.where(blended, _side_odds(right**2, (1 - right) ** 2), odds))
+
+
+def _side_odds(named: Tensor, swapped: Tensor) -> Tensor:
+    """Log odds from the chances that both joints of a pair lie as named, and that both lie the other way round."""
+    return ((named + 0.01) / (swapped + 0.01)).log()
 
 
 def _mass(maps: Tensor, windows: Tensor) -> Tensor:
