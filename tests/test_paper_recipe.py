@@ -14,13 +14,20 @@ from unposed.poses import arrange
 from unposed.template.paper.cropping import snap
 from unposed.template.paper.losses import PerceptualLoss, anchor_loss, boundary_loss
 from unposed.template.paper.model import PaperModel
-from unposed.template.paper.networks import PaperNetworks
+from unposed.template.paper.networks import PaperNetworks, double_by_stencil
 from unposed.template.paper.parts import Parts
 from unposed.template.paper.settings import ROWS, PaperSettings, Variant
 from unposed.template.paper.train import Reconstruction
 from unposed.template.paper.transforms import output_count, part_matrices
 
 IDENTITY = torch.eye(2, 3).expand(1, 18, 2, 3)
+
+
+@pytest.mark.parametrize("size", [(1, 1), (5, 8)])
+def test_the_stencil_for_compiling_doubles_as_torch_does(size):
+    features = torch.randn(2, 3, *size, generator=torch.Generator().manual_seed(0))
+    expected = functional.interpolate(features, scale_factor=2, mode="bilinear")
+    torch.testing.assert_close(double_by_stencil(features), expected)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -20,9 +20,25 @@ def _block(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Se
 
 class _Double(nn.Module):
     def forward(self, features: Tensor) -> Tensor:
+        if torch.compiler.is_compiling():
+            return double_by_stencil(features)
         # CUDA's mixed precision would run this in float32, on the largest tensors of all.
         with torch.autocast(features.device.type, enabled=False):
             return nn.functional.interpolate(features, scale_factor=2, mode="bilinear")
+
+
+def double_by_stencil(features: Tensor) -> Tensor:
+    """Bilinear doubling of (batch, channels, height, width), as sums of neighbours.
+
+    Compiled, ``interpolate`` takes its gradient by atomic additions, which are a third of a step's time on a GPU.
+    """
+    features = features.permute(0, 2, 3, 1)
+    for axis in (1, 2):
+        size = features.shape[axis]
+        padded = torch.cat([features.narrow(axis, 0, 1), features, features.narrow(axis, size - 1, 1)], axis)
+        halves = [features.lerp(padded.narrow(axis, start, size), 0.25) for start in (0, 2)]
+        features = torch.stack(halves, axis + 1).flatten(axis, axis + 1)
+    return features.permute(0, 3, 1, 2)
 
 
 class PaperNetworks(nn.Module):
