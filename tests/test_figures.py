@@ -94,6 +94,7 @@ def test_a_batch_is_repeatable_and_holds_whole_cut_off_and_absent_bodies():
         ("{parent: waist,", "{parent: wrist,", "parent of chest"),
         ("paint: lips", "paint: lipstick", "unknown paint: lipstick"),
         ("{walking: 1}", "{sprinting: 1}", "unknown move: sprinting"),
+        ("  chest: {parent", "  waist: {parent", r"line \d+: waist is given twice"),
         ("skeleton:", "skeleton: [", "body.yml"),
     ],
 )

@@ -5,10 +5,24 @@ from typing import Any, Self
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from yaml.composer import ComposerError
 
 from unposed.errors import UnposedError
 
 _MAX_BYTES = 1 << 20
+
+
+class _StrictLoader(yaml.SafeLoader):
+    """PyYAML would let a repeated key, such as a second ``loop:``, replace the first without a word."""
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node = super().compose_mapping_node(anchor)
+        names: set[str] = set()
+        for key, _ in node.value:
+            if str(key.value) in names:
+                raise ComposerError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
+            names.add(str(key.value))
+        return node
 
 
 class Settings(BaseModel):
@@ -54,14 +68,13 @@ class Settings(BaseModel):
         try:
             if path.stat().st_size > _MAX_BYTES:
                 raise UnposedError(f"{path}: is past the limit of 1 MB for a settings file")
-            values = yaml.safe_load(path.read_bytes())
+            values = yaml.load(path.read_bytes(), _StrictLoader)
         except OSError as error:
             raise UnposedError(f"{path}: {error.strerror}") from None
         except yaml.MarkedYAMLError as error:
             line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-            raise UnposedError(
-                f"{path}{line}: {error.problem}. YAML takes only plain spaces between its parts."
-            ) from None
+            hint = "" if isinstance(error, ComposerError) else " YAML takes only plain spaces between its parts."
+            raise UnposedError(f"{path}{line}: {error.problem}.{hint}") from None
         except yaml.YAMLError as error:
             raise UnposedError(f"{path}: not a YAML file in UTF-8 ({error})") from None
         return cls.parse(values, path)
