@@ -23,6 +23,7 @@ class Pivot(Settings):
     parent: str | None = None
     offset: Vector = (0, 0, 0)
     limits: Angles = {}
+    length_deviation: Share | None = None  # of what hangs on it, in place of the template's
 
 
 class Move(Settings):

@@ -18,12 +18,12 @@ length_deviation: 0.055
 girth: [0.85, 1.5]
 
 rig:
-  pelvis: {}
-  waist: {parent: pelvis, offset: [0, 0.1, 0], limits: {bend: [-50, 25], spread: [-35, 35], twist: [-60, 60]}}
+  pelvis: {length_deviation: 0.08}
+  waist: {parent: pelvis, offset: [0, 0.1, 0], limits: {bend: [-50, 25], spread: [-45, 45], twist: [-60, 60]}}
   chest: {parent: waist, offset: [0, 0.19, 0]}
-  neck: {parent: chest, offset: [0, 0.06, 0.008], limits: {bend: [-45, 40], spread: [-30, 30], twist: [-75, 75]}}
+  neck: {parent: chest, offset: [0, 0.06, 0.008], length_deviation: 0.1, limits: {bend: [-45, 40], spread: [-30, 30], twist: [-75, 75]}}
   nose: {parent: neck, offset: [0, 0.042, 0.066]}
-  left_collar: {parent: chest, offset: [0.012, -0.012, 0], limits: {spread: [-8, 28], twist: [-20, 12]}}
+  left_collar: {parent: chest, offset: [0.012, -0.012, 0], length_deviation: 0.075, limits: {spread: [-8, 28], twist: [-20, 12]}}
   left_shoulder: {parent: left_collar, offset: [0.088, -0.004, 0], limits: {bend: [-60, 175], toward: [-65, 140], spread: [-10, 60], twist: [-95, 105]}}
   left_elbow: {parent: left_shoulder, offset: [0, -0.163, 0], limits: {bend: [0, 150], twist: [-90, 90]}}
   left_wrist: {parent: left_elbow, offset: [0, -0.146, 0], limits: {bend: [-25, 25], spread: [-70, 70]}}
@@ -34,6 +34,7 @@ rig:
 moves:
   upright: {angles: {pelvis: {bend: [-6, 4], spread: [-3, 3]}, waist: {bend: [-10, 6], spread: [-6, 6], twist: [-15, 15]}}}
   swaying: {angles: {pelvis: {bend: [-22, 10], spread: [-15, 15]}, waist: {bend: [-30, 20], spread: [-30, 30], twist: [-40, 40]}}}
+  arching: {angles: {pelvis: {bend: [-14, 10], spread: [-8, 8]}, waist: {bend: [-50, 25], spread: [-45, 45], twist: [-45, 45]}}}
   twisting: {angles: {pelvis: {bend: [-10, 10], spread: [-8, 8]}, waist: {bend: [-22, 22], spread: [-22, 22], twist: [-60, 60]}}}
   leaning: {angles: {pelvis: {bend: [-18, -2]}, waist: {bend: [-22, 0], spread: [-6, 6], twist: [-20, 20]}}}
   tilted: {angles: {pelvis: {bend: [-65, 20], spread: [-55, 55]}, waist: {bend: [-35, 20], spread: [-30, 30], twist: [-35, 35]}}}
@@ -51,6 +52,7 @@ moves:
   running: {alternating: true, angles: {left_hip: {bend: [-28, 68], spread: [-4, 6]}, left_knee: {bend: [-110, -8]}, left_ankle: {bend: [-40, 15]}}}
   hopping: {angles: {left_hip: {bend: [-10, 45], spread: [-4, 6]}, left_knee: {bend: [-115, -5]}, left_ankle: {bend: [-45, 15]}}}
   kicking: {angles: {left_hip: {bend: [-40, 105], spread: [-12, 65], twist: [-25, 50]}, left_knee: {bend: [-120, 0]}, left_ankle: {bend: [-50, 20]}}}
+  lunging: {alternating: true, angles: {left_hip: {bend: [-42, 95], spread: [-4, 22], twist: [-5, 30]}, left_knee: {bend: [-100, -5]}, left_ankle: {bend: [-30, 25]}}}
   crouching: {mirrored: 0.7, coupling: 0.8, angles: {pelvis: {bend: [0, -42]}, waist: {bend: [0, -28]}, left_hip: {bend: [15, 135], spread: [0, 32], twist: [0, 20]}, left_knee: {bend: [-15, -140]}, left_ankle: {bend: [0, 28]}}}
   stooping: {mirrored: 0.7, coupling: 0.85, angles: {pelvis: {bend: [-15, -75]}, waist: {bend: [-10, -45]}, left_hip: {bend: [20, 105], spread: [0, 15]}, left_knee: {bend: [0, -40]}}}
   seated: {mirrored: 0.5, angles: {left_hip: {bend: [65, 105], spread: [-8, 32], twist: [-10, 30]}, left_knee: {bend: [-115, -45]}, left_ankle: {bend: [-20, 15]}}}
@@ -71,7 +73,7 @@ postures:
   standing:
     weight: 39
     choose:
-      - {upright: 5, swaying: 1, twisting: 1.2}
+      - {upright: 5, swaying: 1, arching: 0.5, twisting: 1.2}
       - &head {facing: 2, looking: 1}
       - {standing: 3, astride: 1, pivoting: 1.2}
       - &arms {hanging: 4.5, handling: 2.5, akimbo: 0.6, reaching: 3.5, gesturing: 3, clasping: 1.5, touching: 2.5, raised: 3.6}
@@ -83,7 +85,7 @@ postures:
     choose: [{leaning: 2, upright: 1}, *head, {running: 3, hopping: 1}, {pumping: 5, swinging: 2, handling: 1, reaching: 1}]
   exercising:
     weight: 16
-    choose: [{upright: 1, swaying: 2, twisting: 1, tilted: 2}, *head, {kicking: 2, astride: 2, standing: 1, pivoting: 0.5}, *arms]
+    choose: [{upright: 1, swaying: 1.5, arching: 1.2, twisting: 1, tilted: 2}, *head, {kicking: 2, lunging: 0.8, astride: 2, standing: 1, pivoting: 0.5}, *arms]
   crouching:
     weight: 10
     choose: [{upright: 2, swaying: 1}, *head, {crouching: 2, stooping: 1}, *arms]
@@ -91,7 +93,7 @@ postures:
     weight: 8
     choose: [{upright: 2, leaning: 2, swaying: 1}, *head, {seated: 3, grounded: 1}, {handling: 5, hanging: 2, reaching: 2, gesturing: 2, clasping: 1, touching: 1.5, raised: 1}]
   lying:
-    weight: 4
+    weight: 6
     choose: [{level: 2, reclined: 2, tumbling: 1}, *head, {standing: 3, astride: 1, kicking: 2, seated: 1}, *arms]
 
 palettes:
@@ -118,17 +120,20 @@ paints:
 
 styles:
   - {long_sleeves: 36, rolled_sleeves: 8, short_sleeves: 36, vest: 10, bare_chest: 12}
-  - {trousers: 48, wide_trousers: 14, leggings: 10, shorts: 17, briefs: 5, skirt: 6}
-  - {tucked: 4, untucked: 5, coat: 1.3}
+  - {trousers: 48, wide_trousers: 14, leggings: 10, shorts: 17, briefs: 5, skirt: 5, gown: 2}
+  - {tucked: 4, untucked: 5, coat: 1.3, padded: 1.3}
   - {plain_front: 5, print: 3, open_front: 1.5}
-  - {short_hair: 55, long_hair: 18, tied_hair: 10, bald: 6, cap: 11}
-  - {low_neck: 4, high_neck: 4, collar: 2}
+  - {short_hair: 44, full_hair: 12, long_hair: 17, tied_hair: 10, bald: 6, cap: 8, helmet: 4}
+  - {low_neck: 4, high_neck: 4, collar: 2, hood: 1}
   - {shaven: 8, beard: 1.5}
   - {clear_eyes: 5, shaded_eyes: 4}
   - {open_brow: 7, fringe: 3}
   - {open_hands: 4, spread_hands: 3, fists: 3}
   - {unladen: 82, backpack: 4, stick: 4, racket: 2, ball: 2, weights: 2, bag: 2, flask: 2}
   - {bare_wrists: 8, band: 1.5}
+  - {shoes: 8, boots: 1, long_socks: 1}
+  - {unbelted: 5, belt: 1}
+  - {unstriped: 9, piping: 1}
   - {slight: 6, muscular: 4}
   - {flat_chest: 6, bust: 2.5, belly: 1.5}
 
@@ -148,6 +153,8 @@ shapes:
   - {at: neck, from: [0, 0.07, -0.014], to: [0, -0.045, -0.034], radii: [0.05, 0.04], stretch: [1.1, 1, 0.85], paint: hair, loose: 0.2, bulk: 0.2, when: [long_hair]}
   - {at: neck, from: [0, 0.09, -0.058], to: [0, 0.02, -0.078], radii: [0.023, 0.012], paint: hair, loose: 0.3, bulk: 0, when: [tied_hair]}
   - {at: neck, from: [0, 0.088, -0.001], radii: [0.056, 0.056], stretch: [0.95, 0.9, 1.1], paint: gear, bulk: 0.2, when: [cap]}
+  - {at: neck, from: [0, 0.086, -0.006], to: [0, 0.05, -0.02], radii: [0.056, 0.046], stretch: [1, 1, 1.05], paint: hair, loose: 0.2, bulk: 0.2, when: [full_hair]}
+  - {at: neck, from: [0, 0.086, -0.008], radii: [0.063, 0.063], stretch: [0.98, 0.95, 1.1], paint: gear, loose: 0.2, bulk: 0.1, when: [helmet]}
   # Bare trunk
   - {at: waist, from: [0, 0.118, 0.002], to: [0, 0, 0.004], radii: [0.064, 0.055], stretch: [1.38, 1, 0.98], paint: skin, bulk: 0.8, when: [bare_chest]}
   - {at: pelvis, from: [0, 0.11, 0.004], to: [0, 0.04, 0], radii: [0.055, 0.056], stretch: [1.38, 1, 0.98], paint: skin, bulk: 0.8, when: [bare_chest]}
@@ -162,6 +169,9 @@ shapes:
   - {at: pelvis, from: [0, 0.11, 0.004], to: [0, 0.065, 0.002], radii: [0.057, 0.058], stretch: [1.36, 1, 1], paint: top, loose: 0.12, bulk: 0.8, when: [tucked], unless: [bare_chest]}
   - {at: pelvis, from: [0, 0.11, 0.004], to: [0, -0.012, 0], radii: [0.059, 0.07], stretch: [1.4, 0.55, 1.04], paint: top, loose: 0.12, bulk: 0.8, when: [untucked], unless: [bare_chest]}
   - {at: pelvis, from: [0, 0.12, 0.004], to: [0, -0.07, 0], radii: [0.064, 0.078], stretch: [1.4, 0.4, 1.05], paint: top, loose: 0.12, bulk: 0.7, when: [coat], unless: [bare_chest]}
+  - {at: waist, from: [0, 0.115, -0.002], to: [0, 0, 0.002], radii: [0.074, 0.072], stretch: [1.32, 0.8, 1.05], paint: top, loose: 0.15, bulk: 0.6, when: [padded], unless: [bare_chest, vest]}
+  - {at: pelvis, from: [0, 0.11, 0.002], to: [0, -0.025, 0], radii: [0.072, 0.076], stretch: [1.34, 0.5, 1.05], paint: top, loose: 0.15, bulk: 0.6, when: [padded], unless: [bare_chest, vest]}
+  - {at: chest, from: [0, 0.018, -0.04], to: [0, -0.03, -0.06], radii: [0.042, 0.03], stretch: [1.35, 1, 1], paint: top, loose: 0.25, bulk: 0.4, when: [hood], unless: [bare_chest, vest]}
   - {at: left_collar, from: [0.006, 0.015, -0.01], to: [0.082, -0.004, -0.002], radii: [0.029, 0.031], paint: top, loose: 0.12, unless: [bare_chest, vest]}
   - {at: waist, from: [0.034, 0.102, 0.048], radii: [0.035, 0.035], stretch: [1.1, 1, 1], paint: top, both: true, when: [bust], unless: [bare_chest]}
   - {at: waist, from: [0, 0.0, 0.016], radii: [0.066, 0.066], stretch: [1.25, 1.25, 1], paint: top, when: [belly], unless: [bare_chest]}
@@ -178,6 +188,9 @@ shapes:
   - {at: left_shoulder, from: [0, -0.075, 0.002], to: [0, -0.115, 0.004], radii: [0.028, 0.026], stretch: [0.95, 1, 1.12], paint: skin, when: [muscular], unless: [long_sleeves, rolled_sleeves]}
   - {at: left_elbow, from: [0, -0.022, 0], to: [0, -0.146, 0], radii: [0.0225, 0.0135], paint: skin}
   - {at: left_elbow, to: [0, -0.128, 0], radii: [0.025, 0.018], paint: sleeves, loose: 0.25, when: [long_sleeves]}
+  - {at: left_shoulder, from: [0, -0.008, 0], to: [0, -0.163, 0], radii: [0.037, 0.031], paint: sleeves, loose: 0.2, bulk: 0.6, when: [padded], unless: [bare_chest, vest]}
+  - {at: left_elbow, to: [0, -0.128, 0], radii: [0.031, 0.023], paint: sleeves, loose: 0.2, bulk: 0.6, when: [padded], unless: [bare_chest, vest, short_sleeves, rolled_sleeves]}
+  - {at: left_shoulder, from: [0.029, -0.01, 0], to: [0.022, -0.16, 0], radii: [0.008, 0.008], paint: gear, bulk: 2.5, when: [piping], unless: [bare_chest, vest, short_sleeves]}
   - {at: left_elbow, to: [0, -0.04, 0], radii: [0.025, 0.024], paint: sleeves, loose: 0.25, when: [rolled_sleeves]}
   - {at: left_wrist, from: [0, -0.018, 0], to: [0, -0.044, 0], radii: [0.018, 0.023], stretch: [0.55, 1, 1], paint: hands, bulk: 0.4, unless: [fists]}
   - {at: left_wrist, from: [0, -0.052, 0.016], to: [-0.006, -0.096, 0.03], radii: [0.0062, 0.0045], paint: hands, bulk: 0.4, when: [spread_hands]}
@@ -201,15 +214,20 @@ shapes:
   - {at: pelvis, from: [0, 0.03, 0], to: [0, -0.008, -0.006], radii: [0.058, 0.062], stretch: [1.42, 0.8, 1], paint: bottom, bulk: 0.8}
   - {at: pelvis, from: [0.038, -0.016, -0.026], radii: [0.046, 0.046], paint: bottom, bulk: 0.8, both: true}
   - {at: pelvis, from: [0, 0.04, 0], to: [0, -0.19, 0.01], radii: [0.064, 0.098], stretch: [1.3, 0.25, 1], paint: bottom, loose: 0.2, bulk: 0.5, when: [skirt]}
-  - {at: left_hip, from: [-0.004, -0.015, 0], to: [0, -0.242, 0], radii: [0.045, 0.028], paint: skin, bulk: 0.8, when: [shorts, briefs, skirt]}
+  - {at: pelvis, from: [0, 0.04, 0], to: [0, -0.38, 0.01], radii: [0.066, 0.11], stretch: [1.3, 0.2, 1], paint: bottom, loose: 0.2, bulk: 0.5, when: [gown]}
+  - {at: pelvis, from: [0, 0.056, 0.002], radii: [0.063, 0.063], stretch: [1.38, 0.35, 1.02], paint: gear, bulk: 0.8, when: [belt]}
+  - {at: left_hip, from: [0.04, -0.01, 0], to: [0.03, -0.24, 0], radii: [0.009, 0.009], paint: gear, bulk: 2.5, when: [piping], unless: [shorts, briefs, skirt, gown]}
+  - {at: left_hip, from: [-0.004, -0.015, 0], to: [0, -0.242, 0], radii: [0.045, 0.028], paint: skin, bulk: 0.8, when: [shorts, briefs, skirt, gown]}
   - {at: left_hip, from: [-0.004, -0.005, 0], to: [0, -0.14, 0], radii: [0.048, 0.042], stretch: [1, 0.5, 1], paint: bottom, loose: 0.15, bulk: 0.8, when: [shorts]}
   - {at: left_hip, from: [-0.004, -0.005, 0], to: [0, -0.04, 0], radii: [0.048, 0.047], stretch: [1, 0.6, 1], paint: bottom, bulk: 0.8, when: [briefs]}
   - {at: left_hip, from: [-0.005, -0.01, 0], to: [0, -0.242, 0], radii: [0.046, 0.029], paint: bottom, bulk: 0.8, when: [leggings]}
   - {at: left_hip, from: [-0.006, -0.01, 0], to: [0, -0.242, 0], radii: [0.047, 0.034], paint: bottom, loose: 0.12, bulk: 0.7, when: [trousers, wide_trousers]}
-  - {at: left_knee, to: [0, -0.07, -0.007], radii: [0.028, 0.031], paint: skin, bulk: 0.8, when: [shorts, briefs, skirt]}
-  - {at: left_knee, from: [0, -0.07, -0.007], to: [0, -0.232, 0], radii: [0.031, 0.017], paint: skin, bulk: 0.8, when: [shorts, briefs, skirt]}
+  - {at: left_knee, to: [0, -0.07, -0.007], radii: [0.028, 0.031], paint: skin, bulk: 0.8, when: [shorts, briefs, skirt, gown]}
+  - {at: left_knee, from: [0, -0.07, -0.007], to: [0, -0.232, 0], radii: [0.031, 0.017], paint: skin, bulk: 0.8, when: [shorts, briefs, skirt, gown]}
   - {at: left_knee, from: [0, -0.035, -0.004], to: [0, -0.21, 0], radii: [0.032, 0.019], paint: bottom, bulk: 0.8, when: [leggings]}
   - {at: left_knee, to: [0, -0.22, 0], radii: [0.034, 0.026], paint: bottom, loose: 0.15, bulk: 0.7, when: [trousers]}
   - {at: left_knee, to: [0, -0.232, 0], radii: [0.036, 0.036], stretch: [1, 0.5, 1], paint: bottom, loose: 0.2, bulk: 0.7, when: [wide_trousers]}
   - {at: left_knee, from: [0, -0.19, -0.002], to: [0, -0.236, 0], radii: [0.022, 0.019], paint: socks, bulk: 0.8}
+  - {at: left_knee, from: [0, -0.06, -0.006], to: [0, -0.23, 0], radii: [0.033, 0.02], stretch: [1, 0.5, 1], paint: socks, bulk: 0.8, when: [long_socks]}
+  - {at: left_knee, from: [0, -0.12, -0.003], to: [0, -0.236, 0], radii: [0.036, 0.029], stretch: [1, 0.4, 1], paint: shoes, loose: 0.15, bulk: 0.5, when: [boots]}
   - {at: left_ankle, from: [0, -0.029, -0.008], to: [0, -0.04, 0.088], radii: [0.025, 0.016], stretch: [1.1, 1, 1], paint: shoes, loose: 0.2, bulk: 0.3}

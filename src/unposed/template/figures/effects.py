@@ -39,6 +39,19 @@ def cover(rng: Random, picture: np.ndarray, pattern: np.ndarray | None = None, a
         cv2.copyTo(pattern, cv2.fillConvexPoly(np.zeros((side, side), np.uint8), corners, (1,)), picture)
 
 
+def bar(rng: Random, picture: np.ndarray) -> None:
+    """Draw railings or a net over a picture, in place."""
+    side = len(picture)
+    gap, colour = side * log_uniform(rng, 0.05, 0.4), (255 * any_colours(rng, 1, 0.3)[0]).tolist()
+    width = max(1, round(gap * log_uniform(rng, 0.03, 0.18)))
+    first = rng.normal(rng.choice((0, np.pi / 2)), 0.05 if rng.random() < 0.7 else 1)
+    for angle in (first, first + np.pi / 2)[: rng.integers(1, 3)]:
+        along, across = np.array([np.cos(angle), np.sin(angle)]), np.array([-np.sin(angle), np.cos(angle)])
+        middles = side / 2 + np.outer(np.arange(-side, side, gap) + rng.uniform(0, gap), across)
+        lines = np.stack([middles - side * along, middles + side * along], axis=1)
+        cv2.polylines(picture, list(lines.astype(np.int32)), False, colour, width, cv2.LINE_AA)
+
+
 def fill_outside(picture: np.ndarray, window: np.ndarray, filling: np.ndarray | None = None) -> np.ndarray:
     """Replace all that is outside (left, top, right, bottom) with a picture, or with a crop's padding."""
     left, top, right, bottom = window.astype(int)
@@ -55,10 +68,11 @@ def dapple(rng: Random, picture: np.ndarray) -> np.ndarray:
     return cv2.multiply(picture, tint + cv2.cvtColor(shade, cv2.COLOR_GRAY2RGB), dtype=cv2.CV_8U)
 
 
-def stand_aside(rng: Random, layer: np.ndarray) -> np.ndarray:
+def stand_aside(rng: Random, layer: np.ndarray, in_front: bool) -> np.ndarray:
+    """Move a figure from the middle to where a bystander would be."""
     side = len(layer)
-    scale = rng.uniform(0.35, 1.05)
-    shift = side * np.array([rng.uniform(0.24, 0.5) * (1 if rng.random() < 0.5 else -1), rng.normal(-0.05, 0.1)])
+    scale, nearest = (rng.uniform(0.9, 1.3), 0.3) if in_front else (rng.uniform(0.35, 1.05), 0.18)
+    shift = side * np.array([rng.uniform(nearest, 0.5) * rng.choice((-1, 1)), rng.normal(-0.05, 0.1)])
     return cv2.warpAffine(layer, np.column_stack([scale * np.eye(2), (1 - scale) * side / 2 + shift]), (side, side))
 
 
@@ -70,10 +84,16 @@ def blur_extremities(rng: Random, layer: np.ndarray, joints: np.ndarray) -> np.n
     for x, y in joints[(reach > 0.4 * reach.max()) & (rng.random(len(joints)) < 0.5)].clip(-side, 2 * side):
         cv2.circle(moving, (round(x), round(y)), round(0.3 * min(reach.max(), side)), (1.0,), -1)
     moving = cv2.blur(moving, (9, 9))
-    streak = np.zeros((7, 7), dtype=np.float32)
-    x, y = rng.integers(7, size=2).tolist()
-    cv2.line(streak, (x, y), (6 - x, 6 - y), (1.0,))
-    return cv2.blendLinear(cv2.filter2D(layer, -1, streak / streak.sum()), layer, moving, 1 - moving)
+    return cv2.blendLinear(smear(rng, layer, 0.05), layer, moving, 1 - moving)
+
+
+def smear(rng: Random, picture: np.ndarray, reach: float) -> np.ndarray:
+    """Motion blur in any direction, by up to ``reach`` of the side each way."""
+    last = 2 * max(1, round(rng.uniform(0.4, 1) * reach * len(picture)))
+    streak = np.zeros((last + 1, last + 1), dtype=np.float32)
+    x, y = rng.integers(last + 1, size=2).tolist()
+    cv2.line(streak, (x, y), (last - x, last - y), (1.0,))
+    return cv2.filter2D(picture, -1, streak / streak.sum())
 
 
 def cast_shadow(rng: Random, picture: np.ndarray, layer: np.ndarray, ground: float) -> np.ndarray:

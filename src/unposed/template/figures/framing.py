@@ -31,7 +31,8 @@ def draw_view(rng: Random, frontal: float) -> np.ndarray:
         yaw = rng.uniform(-180, 180)
     height = rng.random()
     pitch = rng.normal(5, 9) if height < 0.76 else rng.uniform(-20, 55) if height < 0.98 else rng.uniform(55, 90)
-    return view_rotation(yaw, pitch, rng.normal(0, 3 if rng.random() < 0.75 else 22))
+    tilt = rng.random()
+    return view_rotation(yaw, pitch, rng.normal(0, 3 if tilt < 0.72 else 22 if tilt < 0.94 else 110))
 
 
 def stand_back(rng: Random, framing: str, positions: np.ndarray) -> np.ndarray:

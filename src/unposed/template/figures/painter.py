@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from unposed.template.body import Template
@@ -12,7 +13,7 @@ from unposed.template.figures.framing import FRAMINGS, aim, draw_view, draw_wind
 from unposed.template.figures.raycast import Light, render
 from unposed.template.figures.rig import Rig
 from unposed.template.figures.scenery import overlay, paint_background, paint_props, paint_room
-from unposed.template.figures.sensor import as_depth, degrade
+from unposed.template.figures.sensor import as_depth, degrade, in_false_colour
 from unposed.template.figures.wardrobe import Wardrobe
 
 _FIGURES_PER_SCENE = 4
@@ -73,6 +74,7 @@ class Painter:
             picture = effects.look_around(rng, picture, side) if rng.random() < 0.5 else picture
             if framing == "decoy":
                 picture = add_decoys(rng, picture, self.rig, individual)
+            picture = self._veil(rng, picture, spare_scene)
             return effects.fill_outside(degrade(rng, picture), window), np.full((len(self.rig.joints), 2), np.nan), None
 
         angles = self.rig.draw_angles(rng, self.rig.draw_posture(rng))
@@ -87,10 +89,15 @@ class Painter:
 
         if depth_camera:
             picture = as_depth(rng, np.ascontiguousarray(layer[..., 3]), depth, picture)
+            picture = in_false_colour(rng, picture) if rng.random() < 0.15 else picture
         else:
-            if bystander is not None and framing in ("followed", "cut_off") and rng.random() < 0.2:
-                picture = overlay(picture, effects.stand_aside(rng, bystander))
+            company = bystander if framing in ("followed", "cut_off") else None
+            for _ in range(2):
+                if company is not None and rng.random() < 0.12:
+                    picture = overlay(picture, effects.stand_aside(rng, company, in_front=False))
             picture = self._compose(rng, picture, layer, joints, spare_scene, individual.paints)
+            if company is not None and rng.random() < 0.035:
+                picture = overlay(picture, effects.stand_aside(rng, company, in_front=True))
             if framing == "cut_off" and rng.random() < 0.25:  # by a desk or a wall, and not by the frame
                 picture = effects.fill_outside(picture, window, effects.look_around(rng, spare_scene, side))
                 window = np.array([0, 0, side, side])
@@ -119,4 +126,18 @@ class Painter:
             pattern = effects.look_around(rng, spare_scene, side) if rng.random() < 0.65 else None
             held = joints[rng.choice(self._extremities)].clip(0, side) if rng.random() < 0.5 else None
             effects.cover(rng, picture, pattern, held)
+        return self._veil(rng, picture, spare_scene)
+
+    def _veil(self, rng: Random, picture: np.ndarray, spare_scene: np.ndarray) -> np.ndarray:
+        """What lies over a whole picture. Empty ones get it too, or it would come to mean a body."""
+        side = len(picture)
+        if rng.random() < 0.04:
+            effects.bar(rng, picture)
+        if rng.random() < 0.04:  # a reflection, in glass or water
+            shine = rng.uniform(0.15, 0.45)
+            picture = cv2.addWeighted(picture, 1 - shine, effects.look_around(rng, spare_scene, side), shine, 0)
+        if rng.random() < 0.05:
+            picture = effects.smear(rng, picture, 0.025)
+        if rng.random() < 0.02:
+            picture = in_false_colour(rng, picture)
         return effects.dapple(rng, picture) if rng.random() < 0.4 else picture

@@ -19,7 +19,7 @@ class Rig:
     def __init__(self, template: Template) -> None:
         self.template = template
         self.names: list[str] = []
-        parents, offsets, limits = [], [], []
+        parents, offsets, limits, deviations = [], [], [], []
         for name, pivot in template.rig.items():
             for side in dict.fromkeys([name, twin(name)]):
                 parent = pivot.parent if side == name else twin(pivot.parent or "")
@@ -27,10 +27,13 @@ class Rig:
                 offsets.append(np.array(pivot.offset) * (1 if side == name else MIRROR))
                 stated = {str(angle): span for angle, span in pivot.limits.items()}
                 limits.append([stated.get(angle, (-180, 180)) for angle in ANGLES])
+                own = pivot.length_deviation
+                deviations.append(template.length_deviation if own is None else own)
                 self.names.append(side)
         self.parents = np.array(parents)
         self.offsets = np.array(offsets, dtype=float)
         self.limits = np.array(limits, dtype=float)
+        self._deviations = np.array(deviations)
         self.joints = np.array([self.names.index(name) for name in template.skeleton.joints])
         self._twins = np.array([self.names.index(twin(name)) for name in self.names])
         # Right-hand angles are stored as the left's are, and mirrored when they are applied.
@@ -50,7 +53,7 @@ class Rig:
     def draw_lengths(self, rng: Random) -> np.ndarray:
         """(pivots,) factors for the length of what hangs on each pivot, equal on both sides."""
         spread = np.clip(rng.standard_normal(len(self.names)), -2, 2)
-        return 1 + self.template.length_deviation * spread[self._twins]
+        return 1 + self._deviations * spread[self._twins]
 
     def draw_posture(self, rng: Random) -> str:
         return pick(rng, {name: posture.weight for name, posture in self.template.postures.items()})

@@ -8,6 +8,7 @@ import numpy as np
 from unposed.template.figures.chance import Random, log_uniform
 
 _LEVELS = np.linspace(0, 1, 256)[:, None]
+_COLOUR_MAPS = (cv2.COLORMAP_BONE, cv2.COLORMAP_HOT, cv2.COLORMAP_INFERNO, cv2.COLORMAP_JET, cv2.COLORMAP_VIRIDIS)
 
 
 @cache
@@ -28,11 +29,11 @@ def degrade(rng: Random, picture: np.ndarray) -> np.ndarray:
         picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
 
     softness = rng.random()
-    if softness < 0.25:
-        coarse = int(side * rng.uniform(0.4, 0.9))
+    if softness < 0.3:
+        coarse = int(side * log_uniform(rng, 0.3, 0.85))
         picture = cv2.resize(cv2.resize(picture, (coarse, coarse), interpolation=cv2.INTER_AREA), (side, side))
     elif softness < 0.6:
-        picture = cv2.GaussianBlur(picture, (3, 3), rng.uniform(0.3, 0.8))
+        picture = cv2.GaussianBlur(picture, (5, 5), rng.uniform(0.3, 0.9) * side / 128)
     elif softness < 0.68:
         picture = cv2.blur(picture, (3, 1) if rng.random() < 0.7 else (1, 3))
     elif softness < 0.8:
@@ -66,3 +67,10 @@ def as_depth(rng: Random, coverage: np.ndarray, depth: np.ndarray, background: n
     behind = cv2.blur(background[..., 0], (5, 5)) // 3 if rng.random() < 0.3 else np.uint8(0)
     picture = np.where(inside & (grey > 0), grey, behind)
     return cv2.cvtColor(255 - picture if rng.random() < 0.12 else picture, cv2.COLOR_GRAY2RGB)
+
+
+def in_false_colour(rng: Random, picture: np.ndarray) -> np.ndarray:
+    """An RGB picture's brightness, or its negative, through a colour map, as thermal and depth viewers show it."""
+    grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
+    coloured = cv2.applyColorMap(255 - grey if rng.random() < 0.5 else grey, int(rng.choice(_COLOUR_MAPS)))
+    return cv2.cvtColor(coloured, cv2.COLOR_BGR2RGB)
