@@ -44,7 +44,8 @@ def test_deeplabcut_is_read_by_movement(tmp_path, poses, monkeypatch):
 
     deeplabcut.write(tmp_path / "a.csv", poses, CLIP)
     loaded = load_poses.from_dlc_file(tmp_path / "a.csv")
-    np.testing.assert_allclose(loaded.position.sel(keypoints="nose").squeeze(), poses.joint("nose"), atol=1e-3)
+    joints = loaded.position.dims[2]  # movement has renamed this dimension
+    np.testing.assert_allclose(loaded.position.sel({joints: "nose"}).squeeze(), poses.joint("nose"), atol=1e-3)
     np.testing.assert_allclose(loaded.confidence.squeeze(), poses.confidence)
 
 
