@@ -7,7 +7,7 @@ stages:
     cmd: kedro run --env base --pipelines train_template --tags track
     deps: [data/01_raw, src/unposed]
     params:
-      - conf/base/parameters_train_template.yml: [template.starter]
+      - conf/base/parameters_train_template.yml: [template.starter, template.large]
     outs:
       - data/02_intermediate/clips.json
       - data/02_intermediate/sample: {persist: true}
@@ -74,7 +74,7 @@ stages:
     foreach: ${rebuild_starter}
     do:
       cmd: kedro run --env base --pipelines build_starter
-      deps: [src/unposed/template/bodies, src/unposed/template/figures, src/unposed/template/network.py, src/unposed/template/starter.py]
+      deps: [src/unposed/template/bodies, src/unposed/template/figures, src/unposed/template/network.py, src/unposed/template/replay.py, src/unposed/template/starter.py]
       params:
         - conf/base/parameters_build_starter.yml: [starter]
       outs: [data/06_models/starter]

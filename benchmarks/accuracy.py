@@ -44,15 +44,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", type=Path, nargs="+")
     parser.add_argument("--adapt", action="store_true", help="also adapt to each set, with the default settings")
+    parser.add_argument("--large", action="store_true", help="score the large model, and adapt by its tracks")
     parser.add_argument("--model", type=Path, help="score this model in place of the starter")
     arguments = parser.parse_args()
     sets = [folder for folder in arguments.sets if (folder / "labels.csv").exists()]
-    show({folder.name: measure(unposed.load_model(arguments.model), folder) for folder in sets})
+    model = unposed.load_model(unposed.LARGE if arguments.large else arguments.model)
+    show({folder.name: measure(model, folder) for folder in sets})
     adapted = {}
     for folder in sets if arguments.adapt else ():
         with tempfile.TemporaryDirectory() as scratch:
             started = time.perf_counter()
-            model = unposed.train(folder, Path(scratch) / "model")
+            model = unposed.train(folder, Path(scratch) / "model", large=arguments.large)
         kept = "starter" if model.card.training["guard"]["objections"] else "adapted"
         adapted[folder.name] = {"guard kept": kept, "seconds": time.perf_counter() - started, **measure(model, folder)}
         print(folder.name, adapted[folder.name]["PDJ"], model.card.training["guard"], flush=True)

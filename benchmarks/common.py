@@ -36,8 +36,9 @@ def predict_test_clips(model: "Model", footage_set: Path) -> dict[str, "Poses"]:
 
 
 def steps_a_second(model: "Model") -> float:
-    """The pace of a model's training, after the first row of its history, which includes warming up."""
-    first, *_, last = model.card.training["history"]
+    """The pace of a model's training, in the second half: after warming up, and after any batches made in advance."""
+    history = model.card.training["history"]
+    first, last = history[len(history) // 2 - 1], history[-1]
     return (last["step"] - first["step"]) / (last["seconds"] - first["seconds"])
 
 

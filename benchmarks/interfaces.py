@@ -47,10 +47,12 @@ def commands(project: Path) -> dict[str, list[object]]:
         "predict, already done": [*predict, "out"],
         "then every format, and angles": [*predict, "out", *formats, "--angles"],
         "then --overlay": [*predict, "out", "--overlay"],
+        "predict --large": [*predict, "large_out", "--large"],
         "--help": [*UNPOSED, "--help"],
         "evaluate": [*UNPOSED, "evaluate", "out", _LABELS],
         "evaluate --report": [*UNPOSED, "evaluate", "out", _LABELS, "--report", "report.html"],
         "train": [*train, "adapted", "--settings", "brief.yml"],
+        "train --large": [*train, "taught", "--large", "--settings", "brief.yml"],
         "train --method paper": [*train, "paper", "--method", "paper", "--settings", "paper.yml"],
         "train --method biposelets": [*train, "pairs", *biposelets],
         "predict, paper's model": [*predict, "paper_out", "--model", "paper"],
@@ -62,6 +64,7 @@ def calls() -> dict[str, list[object]]:
     programs = {
         "unposed.load_model": "unposed.load_model()",
         "unposed.predict": f"unposed.predict({_CLIP!r})",
+        "unposed.predict, large": f"unposed.predict({_CLIP!r}, unposed.LARGE)",
         "unposed.train": f"unposed.train({_CLIP!r}, 'api', settings='brief.yml')",
         "unposed.evaluate": f"unposed.evaluate('out', {_LABELS!r})",
         "unposed.read_poses and plot": "unposed.plot(unposed.read_poses('out/clip.csv')).savefig('plot.png')",
@@ -74,6 +77,7 @@ def pipelines(frames: int) -> dict[str, list[object]]:
     brief = [f"{method}.loop.steps=20" for method in ("template.adaptation", "template.paper", "biposelets.training")]
     runs = {
         "train_template": [],
+        "train_template --tags track": ["template.large=true"],
         "train_template --env paper": ["template.paper.preset=small"],
         "train_biposelets": ["biposelets.dataset=own"],
         "build_starter": [f"starter.training.loop.steps={frames // 20}"],
@@ -88,7 +92,7 @@ def pipelines(frames: int) -> dict[str, list[object]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--frames", type=int, default=200, help="in the smaller clip; the datasets grow with it")
-    parser.add_argument("--only", default="", help="a pattern for the rows to run, such as kedro")
+    parser.add_argument("--only", default="", help="a pattern for the rows to run; some need the rows above them")
     arguments = parser.parse_args()
     rows: dict[str, dict[str, float]] = {}
     for frames in (arguments.frames, 10 * arguments.frames):

@@ -42,9 +42,7 @@ def main() -> None:
     parser.add_argument("--store", type=Path, help="a frame store, such as data/04_feature/human36m_train")
     parser.add_argument("--side", type=int, default=256)
     parser.add_argument("--batch", type=int, default=48)
-    parser.add_argument(
-        "--steps", type=int, default=200, help="the first tenth, which includes compiling, is not timed"
-    )
+    parser.add_argument("--steps", type=int, default=200, help="the second half is timed")
     parser.add_argument("--weights", help="VGG weights as a safetensors file, for a host with no network")
     parser.add_argument("--skip-compiled", action="store_true", help="it is the default only on a GPU")
     arguments = parser.parse_args()

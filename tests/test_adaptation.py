@@ -78,7 +78,8 @@ def test_interrupted_training_resumes_to_the_same_model_unless_its_settings_chan
     assert steps.count(0) == 2
 
 
-def test_figures_teach_a_new_body_from_nothing():
+@pytest.mark.parametrize("showings", [1, 4])
+def test_figures_teach_a_new_body_from_nothing(showings):
     template = Template.read(BODIES / "quadruped.yml")
     pictures, joints = Painter(template).paint(np.random.default_rng(9), 100, 48)
 
@@ -87,6 +88,7 @@ def test_figures_teach_a_new_body_from_nothing():
             "side": 48,
             "early_steps": 0,
             "imagenet": False,
+            "showings": showings,
             "learning_rate": 3e-3,
             "loop": {"steps": steps, "batch_size": 16},
         }
@@ -119,6 +121,8 @@ def test_a_model_is_replaced_only_on_request_and_a_broken_clip_still_fails_the_r
         (["--minutes", "0"], "greater than 0"),
         (["--labels", "a.csv"], "uses no labels"),
         (["--method", "biposelets"], "need --labels"),
+        (["--large", "--template", BODIES / "quadruped.yml"], "only the human skeleton"),
+        (["--large", "--method", "biposelets", "--labels", "a.csv"], "not for biposelets"),
         (["--settings", "gone.yml"], "gone.yml"),
     ],
 )

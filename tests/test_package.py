@@ -50,7 +50,8 @@ def test_a_built_wheel_predicts_outside_the_checkout(clip, tmp_path):
         wheel.extractall(tmp_path / "site")
         packed = set(wheel.namelist())
     assert {str(path.relative_to(SOURCE.parent)) for path in SOURCE.rglob("*.yml")} <= packed
-    assert (tmp_path / "site/unposed/starter/weights.safetensors").stat().st_size < 10e6
+    weights = [tmp_path / "site/unposed" / model / "weights.safetensors" for model in ("starter", "large")]
+    assert max(path.stat().st_size for path in weights) < 10e6
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "HF_HUB_OFFLINE": "1"}
     result = python("-m", "unposed", "predict", clip, "--out", "out", cwd=tmp_path, env=environment)
     assert result.returncode == 0, result.stderr

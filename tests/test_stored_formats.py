@@ -6,6 +6,7 @@ Real weights are too large to keep, so each example lists its tensors' shapes an
 import json
 import shutil
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -21,16 +22,24 @@ def wavy(shape, phase):
     return np.sin(phase + 0.7 * np.arange(np.prod(shape, dtype=int)) ** 1.5).reshape(shape).astype(np.float32)
 
 
-def rebuild(example, folder):
+def wavy_weights(shapes):
     weights = {}
-    for phase, (name, shape) in enumerate(json.loads((example / "shapes.json").read_text()).items()):
+    for phase, (name, shape) in enumerate(json.loads(shapes.read_text()).items()):
         size = np.sqrt(2 / np.prod(shape[1:])) if len(shape) > 1 else 0.1
         weights[name] = np.asarray(
             np.float32(size) * wavy(shape, phase) + (len(shape) == 1 and name.endswith(("var", "weight")))
         )
-    save_file(weights, folder / "weights.safetensors")
+    return weights
+
+
+def rebuild(example, folder):
+    def public(_):
+        return {name: torch.from_numpy(weight) for name, weight in wavy_weights(example / "public.json").items()}
+
+    save_file(wavy_weights(example / "shapes.json"), folder / "weights.safetensors")
     shutil.copy(example / "model.json", folder)
-    return unposed.load_model(folder)
+    with mock.patch("unposed.template.large_network.pretrained", public):
+        return unposed.load_model(folder)
 
 
 @torch.no_grad()
@@ -40,7 +49,7 @@ def answer(model):
         return model.read_crops(picture.byte().numpy()).ravel()[:12]
     output = (
         model.network(picture)
-        if model.method == "template"
+        if model.method != "biposelets"
         else model.network(picture, picture.flip(1), picture[..., :2] / 99)[1]
     )
     return output.flatten()[::83][:12].numpy()

@@ -2,6 +2,7 @@
 template:
   recipe: default  # or paper
   starter:  # the folder of a model to start from, in place of the packaged starter
+  large: false  # true lets the large model track the clips, and so teach the starter
   body:  # its template file, if that is not the human one
   adaptation:
     learning_rate:

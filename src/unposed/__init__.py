@@ -1,12 +1,26 @@
 """2D pose from your own video, with no pose labels."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from unposed.errors import UnposedError
 
-__version__ = "0.3.0"
-__all__ = ["Model", "Poses", "UnposedError", "evaluate", "load_model", "plot", "predict", "read_poses", "train"]
+__version__ = "0.4.0"
+__all__ = [
+    "LARGE",
+    "Model",
+    "Poses",
+    "UnposedError",
+    "evaluate",
+    "load_model",
+    "plot",
+    "predict",
+    "read_poses",
+    "train",
+]
+
+LARGE = Path(__file__).parent / "large"  # the folder of the slower, surer model
 
 if TYPE_CHECKING:
     from unposed.api import evaluate, predict, read_poses, train

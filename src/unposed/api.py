@@ -32,7 +32,8 @@ def predict(
     """One person's joints in every frame of a clip.
 
     ``source`` is a video file, a folder of numbered images, or RGB uint8 frames (height, width, 3) at
-    ``fps``. ``model`` defaults to the starter. ``person_at`` is an (x, y) pixel on the person to follow.
+    ``fps``. ``model`` defaults to the starter, and may be ``unposed.LARGE``. ``person_at`` is an (x, y) pixel on the
+    person to follow.
     """
     from unposed.models import Model, load_model
 
@@ -57,6 +58,7 @@ def train(
     *,
     method: str = "template",
     minutes: float | None = None,
+    large: bool = False,
     template: Location | None = None,
     labels: Location | None = None,
     settings: Location | Mapping[str, Any] | None = None,
@@ -73,6 +75,7 @@ def train(
         Path(out),
         method,
         minutes,
+        large,
         None if template is None else Path(template),
         None if labels is None else Path(labels),
         Path(settings) if isinstance(settings, str) else settings,

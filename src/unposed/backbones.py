@@ -1,4 +1,4 @@
-"""ImageNet backbones that both methods build on, with their public weights."""
+"""Backbones that both methods build on, with their public weights."""
 
 import itertools
 
@@ -11,6 +11,7 @@ from unposed.errors import UnposedError
 
 RESNET18 = "timm/resnet18.tv_in1k"
 VGG16 = "timm/vgg16.tv_in1k"
+DINOV2 = "facebook/dinov2-small"
 IMAGENET_MEAN = (0.485, 0.456, 0.406)
 IMAGENET_DEVIATION = (0.229, 0.224, 0.225)
 
@@ -63,7 +64,7 @@ class ResidualBlock(nn.Module):
 
 
 class ResNet18(nn.Module):
-    """ResNet-18 up to stride 16. Its first two stages stay as ImageNet left them.
+    """ResNet-18 up to stride 16. Its stem and first stage are frozen.
 
     Freezing them halves the cost of training, and keeps filters that were learnt from photographs.
     """
@@ -86,7 +87,7 @@ class ResNet18(nn.Module):
     def train(self, mode: bool = True) -> "ResNet18":
         super().train(mode)
         self.bn1.eval()
-        self.layer1.eval()
+        self.layer1.train(mode and next(self.layer1.parameters()).requires_grad)
         return self
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:

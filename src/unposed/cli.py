@@ -17,7 +17,7 @@ import click
 import typer
 from typer import Argument, Option
 
-from unposed import __version__
+from unposed import LARGE, __version__
 from unposed.errors import UnposedError
 from unposed.export import Format
 
@@ -53,6 +53,7 @@ def predict(
     inputs: Inputs,
     out: Annotated[Path, Option(metavar="DIR", help="Where to write <clip>.csv and report.html.")],
     model: Annotated[Path | None, Option(metavar="DIR", help="A trained model. By default, the starter.")] = None,
+    large: Annotated[bool, Option("--large", help="Use the slower, surer model. It downloads DINOv2 once.")] = False,
     overlay: Annotated[bool, Option("--overlay", help="Also write the video with its skeleton drawn.")] = False,
     angles: Annotated[bool, Option("--angles", help="Also write joint angles.")] = False,
     person_at: Annotated[str | None, Option(metavar="X,Y", help="A pixel on the person to follow.")] = None,
@@ -61,6 +62,8 @@ def predict(
     ] = None,
 ) -> None:
     """Find one person's joints in every frame. Finished clips are skipped on a rerun."""
+    if large and model is not None:
+        raise typer.BadParameter("give this or --model, and not both", param_hint="--large")
     point = None if person_at is None else _point(person_at)
     with _plain_messages():
         # Importing torch inspects every module that is already loaded, so it goes first.
@@ -69,7 +72,7 @@ def predict(
         from unposed.jobs.prediction import predict_folder
 
         outputs = [*map(str, formats or []), *["angles"] * angles, *["overlay"] * overlay]
-        _fail_on(predict_folder(inputs, out, model, outputs, point))
+        _fail_on(predict_folder(inputs, out, LARGE if large else model, outputs, point))
 
 
 @app.command()
@@ -80,6 +83,7 @@ def train(
     minutes: Annotated[
         float | None, Option(metavar="N", help="Train for this long, not for a set number of steps.")
     ] = None,
+    large: Annotated[bool, Option("--large", help="Learn from the large model. It downloads DINOv2 once.")] = False,
     template: Annotated[Path | None, Option(metavar="FILE", help="Learn another body from its template.")] = None,
     labels: Annotated[Path | None, Option(metavar="FILE", help="Plain CSV, COCO or DeepLabCut labels.")] = None,
     settings: Annotated[Path | None, Option(metavar="FILE", help="A YAML file of the method's settings.")] = None,
@@ -89,7 +93,8 @@ def train(
     with _plain_messages():
         from unposed.jobs.training import Request, train_model
 
-        _fail_on(train_model(Request(inputs, out, str(method), minutes, template, labels, settings, overwrite))[1])
+        request = Request(inputs, out, str(method), minutes, large, template, labels, settings, overwrite)
+        _fail_on(train_model(request)[1])
 
 
 @app.command()

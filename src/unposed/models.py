@@ -22,6 +22,7 @@ from unposed.video.frames import Footage, Frame, read_ahead
 # Imported only when a model of that method is loaded.
 METHODS = {
     "template": "unposed.template.model:TemplateModel",
+    "large": "unposed.template.model:LargeModel",
     "paper": "unposed.template.paper.model:PaperModel",
     "biposelets": "unposed.biposelets.model:BiposeletModel",
 }

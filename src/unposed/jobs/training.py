@@ -12,7 +12,7 @@ from unposed.model_card import check_destination
 from unposed.models import Model
 from unposed.template import recipes
 from unposed.template.body import Template, human
-from unposed.template.model import load_starter
+from unposed.template.model import load_large, load_starter
 from unposed.template.paper.settings import PaperSettings
 from unposed.template.paper.train import train_paper
 from unposed.template.settings import AdaptationSettings, StarterSettings
@@ -41,6 +41,7 @@ class Request:
     out: Path
     method: str = "template"
     minutes: float | None = None
+    large: bool = False
     template: Path | None = None
     labels: Path | None = None
     settings: Path | Mapping[str, Any] | None = None
@@ -72,6 +73,8 @@ class Request:
             raise UnposedError(f"The {self.method} method uses no labels. To train on them, add --method biposelets.")
         if self.method != "template" and self.template is not None:
             raise UnposedError("--template is only for the template method.")
+        if self.method == "biposelets" and self.large:
+            raise UnposedError("--large is not for biposelets, which learn from labels.")
         check_destination(self.out, self.overwrite)
 
 
@@ -115,6 +118,7 @@ def _from_template(request: Request, problems: list[str]) -> tuple[Model, list[C
         if request.method == "paper"
         else request.read_settings(AdaptationSettings, 1 - _NEW_BODY_SHARE * new_body)
     )
+    large = load_large(template.skeleton) if request.large else None
     clips = _readable_clips(request, problems)
     if new_body:
         minutes = request.minutes and _NEW_BODY_SHARE * request.minutes
@@ -124,7 +128,7 @@ def _from_template(request: Request, problems: list[str]) -> tuple[Model, list[C
     # The first process does the work, and the others then find it done.
     with processes().main_process_first():
         tracks = Results(request.work / "tracks")
-        outcome = predict_clips(starter, clips, tracks)
+        outcome = predict_clips(large or starter, clips, tracks)
         problems += outcome.problems
         store = recipes.plan_crops(outcome.clips, tracks, recipe).build(request.work / "crops")
     pairs = recipes.pair_crops(store, recipe)

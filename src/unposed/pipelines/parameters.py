@@ -27,6 +27,7 @@ class _WithBody(Settings):
 class TemplateParameters(_WithBody):
     recipe: Literal["default", "paper"] = "default"
     starter: Path | None = None
+    large: bool = False
     adaptation: AdaptationSettings = AdaptationSettings()
     paper: PaperSettings = PaperSettings()
 

@@ -21,7 +21,7 @@ from unposed.pipelines.summaries import learning_curve, main_metrics
 from unposed.sources.labels import read_labels
 from unposed.sources.sample import fetch_sample
 from unposed.template import recipes
-from unposed.template.model import load_starter
+from unposed.template.model import load_large, load_starter
 from unposed.video.clips import Clip
 from unposed.video.store import FrameStore, StorePlan
 
@@ -36,8 +36,10 @@ def ingest_videos(videos: Path, sample_cache: Path) -> Outcome:
 
 
 def locate_person(clips: Outcome, parameters: Raw) -> Prediction:
-    """Follow the person through every clip with the starter."""
-    return partial(predict_clips, load_starter(TemplateParameters.parse(parameters).starter), clips.clips)
+    """Follow the person through every clip with the starter, or with the large model."""
+    settings = TemplateParameters.parse(parameters)
+    starter = load_starter(settings.starter)
+    return partial(predict_clips, load_large(starter.skeleton) if settings.large else starter, clips.clips)
 
 
 def crop_frames(tracks: Predicted, parameters: Raw) -> StorePlan:

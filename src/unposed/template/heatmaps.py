@@ -36,7 +36,7 @@ def heatmap_loss(logits: Tensor, joints: Tensor) -> Tensor:
     return -(target * logits.log_softmax(-1)).sum(-1) - entropy
 
 
-def pooled(logits: Tensor, twins: list[int]) -> Tensor:
+def pooled(logits: Tensor, twins: Tensor) -> Tensor:
     """Logits in which each joint shares one heatmap with its mirror twin: where the pair is, under either name."""
     chances = logits.log_softmax(-1)
     return torch.logaddexp(chances, chances[:, twins])

@@ -1,16 +1,20 @@
-"""The default recipe's model."""
+"""The default recipe's models."""
 
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
+from torch import nn
 
+from unposed import LARGE
 from unposed.config import Settings
 from unposed.errors import UnposedError
 from unposed.model_card import ModelCard
 from unposed.models import Model, load_model
 from unposed.poses import Poses
+from unposed.skeleton import Skeleton
+from unposed.template.large_network import LargeNetwork
 from unposed.template.network import PoseNetwork
 from unposed.template.reader import Reader
 from unposed.template.settings import Side, TrackingSettings
@@ -30,15 +34,15 @@ class TemplateModel(Model):
     """A heatmap network, which also finds and follows its subject."""
 
     method = "template"
-    network: PoseNetwork
+    network_type: ClassVar[type[PoseNetwork | LargeNetwork]] = PoseNetwork
 
-    def __init__(self, card: ModelCard, network: PoseNetwork) -> None:
+    def __init__(self, card: ModelCard, network: nn.Module) -> None:
         super().__init__(card, network)
         self.settings = StoredSettings.parse(card.settings)
 
     @classmethod
     def untrained(cls, card: ModelCard) -> Self:
-        return cls(card, PoseNetwork(len(card.skeleton)))
+        return cls(card, cls.network_type(len(card.skeleton)))
 
     def reader(self) -> Reader:
         return Reader(self.network, self.skeleton, self.settings.side)
@@ -59,9 +63,23 @@ class TemplateModel(Model):
         return track(self.reader(), footage, self.settings.tracking, person_at)
 
 
+class LargeModel(TemplateModel):
+    """The same, on DINOv2: slower, and surer on hard footage."""
+
+    method = "large"
+    network_type = LargeNetwork
+
+
 def load_starter(folder: Path | None = None) -> TemplateModel:
     """The packaged starter, or another model of the default recipe."""
     model = load_model(folder)
     if not isinstance(model, TemplateModel):
         raise UnposedError(f"{folder}: is a {model.method} model, and only a template model can be adapted")
     return model
+
+
+def load_large(skeleton: Skeleton) -> Model:
+    """The large model, to track clips for a starter of this skeleton to learn from."""
+    if ModelCard.load(LARGE).skeleton != skeleton:
+        raise UnposedError("The large model knows only the human skeleton, so it cannot teach this one.")
+    return load_model(LARGE)

@@ -31,6 +31,12 @@ class _Attention(nn.Module):
         return tokens + self.mix(tokens)
 
 
+def refinement(width: int) -> nn.Sequential:
+    """The last block before the heatmaps, which hides the seams between tokens."""
+    convolution = nn.Conv2d(width, width, 3, padding=1, bias=False)
+    return nn.Sequential(nn.ReLU(), convolution, nn.BatchNorm2d(width), nn.ReLU(inplace=True))
+
+
 class PoseNetwork(nn.Module):
     """ResNet-18, attention over the whole body at stride 16, and detail from stride 8."""
 
@@ -42,12 +48,7 @@ class PoseNetwork(nn.Module):
         self.context = nn.Sequential(*(_Attention(_CONTEXT_WIDTH) for _ in range(3)), nn.LayerNorm(_CONTEXT_WIDTH))
         self.spread = nn.Linear(_CONTEXT_WIDTH, 4 * _DETAIL_WIDTH)
         self.detail = nn.Conv2d(128, _DETAIL_WIDTH, 1)
-        self.refine = nn.Sequential(
-            nn.ReLU(),
-            nn.Conv2d(_DETAIL_WIDTH, _DETAIL_WIDTH, 3, padding=1, bias=False),
-            nn.BatchNorm2d(_DETAIL_WIDTH),
-            nn.ReLU(inplace=True),
-        )
+        self.refine = refinement(_DETAIL_WIDTH)
         self.to_heatmaps = nn.Conv2d(_DETAIL_WIDTH, 4 * joints, 1)
         self.to_absence = nn.Linear(_CONTEXT_WIDTH, joints)
 

@@ -6,6 +6,7 @@ from itertools import cycle
 import cv2
 import numpy as np
 import torch
+from torch import nn
 
 from unposed.backbones import fold
 from unposed.skeleton import Skeleton
@@ -21,13 +22,13 @@ _BATCH = 16  # on a CPU, larger batches fall out of the cache
 class Reader:
     """A frozen copy of a network, with its normalisations folded away, in the narrowest numbers that are fast."""
 
-    def __init__(self, network: PoseNetwork, skeleton: Skeleton, side: int) -> None:
+    def __init__(self, network: nn.Module, skeleton: Skeleton, side: int) -> None:
         self.skeleton, self.side = skeleton, side
         self._device = best_device()
         self.lanes = Lanes(self._device)
         precision = torch.bfloat16 if gains_from_bfloat16(self._device) else torch.float32
         self._network = copy.deepcopy(network).eval().requires_grad_(False)
-        if gains_from_int8(self._device):
+        if isinstance(self._network, PoseNetwork) and gains_from_int8(self._device):
             self._network.add_module("backbone", QuantisedResNet18(self._network.backbone, precision))
         fold(self._network).requires_grad_(False)
         self._network.to(self._device, precision, memory_format=torch.channels_last)  # type: ignore[call-overload]

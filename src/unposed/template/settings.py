@@ -20,7 +20,11 @@ class StarterSettings(Settings):
     side: Side = 128
     early_side: Side = 96
     early_steps: NonNegativeInt = 12000
+    large: bool = False  # train the large model, and not the starter
     imagenet: bool = True
+    thaw: bool = False  # also train the ResNet's first stage
+    showings: PositiveInt = 1  # of each figure; above 1, it is warped and recoloured each time
+    oversize: Annotated[float, Field(ge=1, le=2)] = 1.25  # of a figure that is to be warped, so that it stays sharp
 
 
 class TrackingSettings(Settings):

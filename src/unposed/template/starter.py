@@ -4,15 +4,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from torch import Tensor
+import torch
+from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from unposed.skeleton import Skeleton
 from unposed.template.body import Template
 from unposed.template.figures.painter import Painter
 from unposed.template.heatmaps import heatmap_loss, pooled
-from unposed.template.model import TemplateModel
+from unposed.template.model import LargeModel, TemplateModel
 from unposed.template.network import PoseNetwork
+from unposed.template.replay import Replay
 from unposed.template.settings import StarterSettings
 from unposed.training.checkpoints import Checkpoint, fingerprint
 from unposed.training.loop import Batch, Draw, Objective, fit, seeded
@@ -23,15 +25,20 @@ class HeatmapObjective(Objective):
     """Put each heatmap where the joint is, and a mirror pair's two on both places, whichever is the left."""
 
     max_gradient_norm = 3.0
+    twins: Tensor
 
-    def __init__(self, network: PoseNetwork, learning_rate: float, skeleton: Skeleton) -> None:
+    def __init__(
+        self, network: nn.Module, learning_rate: float, skeleton: Skeleton, replay: Replay | None = None
+    ) -> None:
         super().__init__()
-        self.network = network
-        self.learning_rate = learning_rate
-        self.twins: list[int] = skeleton.mirror_order.tolist()
+        self.network, self.learning_rate, self.replay = network, learning_rate, replay
+        self.register_buffer("twins", torch.from_numpy(skeleton.mirror_order), persistent=False)
 
     def optimizers(self) -> list[Optimizer]:
-        return muon_with_adamw(self.network, self.learning_rate, outputs=("to_", "place"))
+        return muon_with_adamw(self.network, self.learning_rate, outputs=("to_", "place", "encoder"))
+
+    def prepare(self, batch: Batch) -> Batch:
+        return self.replay(batch, self.twins) if self.replay else batch
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         """The batch has ``pictures`` and ``joints``, and may have ``weights`` (batch, joints)."""
@@ -48,27 +55,32 @@ class _Figures:
     def __call__(self, draw: Draw) -> dict[str, np.ndarray]:
         settings = self.settings
         side = settings.early_side if draw.step < settings.early_steps else settings.side
-        pictures, joints = self.painter.paint(draw.rng, draw.size, side)
+        side = round(side * settings.oversize) if settings.showings > 1 else side
+        pictures, joints = self.painter.paint(draw.rng, -(-draw.size // settings.showings), side)
         return {"pictures": pictures, "joints": joints}
 
 
 def train_starter(
-    template: Template, settings: StarterSettings, checkpoint: Path | None = None, kin: PoseNetwork | None = None
+    template: Template, settings: StarterSettings, checkpoint: Path | None = None, kin: nn.Module | None = None
 ) -> TemplateModel:
-    """Train a network on painted figures of ``template``, from ImageNet's weights or from another body's network."""
+    """Train a network on painted figures of ``template``, from public weights or from another body's network."""
+    kind = LargeModel if settings.large else TemplateModel
     with seeded(settings.loop.seed):
-        network = PoseNetwork(len(template.skeleton))
+        network = kind.network_type(len(template.skeleton))
     if kin is not None:
         hidden = {name: weight for name, weight in kin.state_dict().items() if not name.startswith("to_")}
         network.load_state_dict(hidden, strict=False)
-    elif settings.imagenet:
-        network.backbone.load_imagenet()
+    if isinstance(network, PoseNetwork):
+        network.backbone.layer1.requires_grad_(settings.thaw)
+        if settings.imagenet and kin is None:
+            network.backbone.load_imagenet()
+    replay = Replay(settings.showings, settings.oversize) if settings.showings > 1 else None
     history = fit(
-        HeatmapObjective(network, settings.learning_rate, template.skeleton),
+        HeatmapObjective(network, settings.learning_rate, template.skeleton, replay),
         _Figures(Painter(template), settings),
         settings.loop,
         Checkpoint(checkpoint, fingerprint(template, settings, kin)) if checkpoint else None,
         title="Learning from figures",
     )
-    card = TemplateModel.describe(template.skeleton, {"side": settings.side})
-    return TemplateModel(card.with_training(history, settings=settings.model_dump()), network)
+    card = kind.describe(template.skeleton, {"side": settings.side})
+    return kind(card.with_training(history, settings=settings.model_dump()), network)

@@ -16,7 +16,7 @@ class LoopSettings(Settings):
     seed: NonNegativeInt = 0
     mixed_precision: bool = True  # bfloat16, where the hardware has it
     channels_last: bool = True
-    keep_memory: bool = True  # on a CPU, between steps
+    keep_memory: bool = True  # between steps
     compile: Literal["never", "gpu", "always"] = "never"  # with torch.compile, which can slow a CPU down
     workers: NonNegativeInt | None = None  # processes that prepare batches; by default, some with a GPU
     checkpoint_seconds: PositiveFloat = 30

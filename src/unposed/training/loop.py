@@ -54,6 +54,10 @@ class Objective(nn.Module):
     def optimizers(self) -> list[Optimizer]:
         raise NotImplementedError
 
+    def prepare(self, batch: Batch) -> Batch:
+        """Work on a batch that is best done on the device. It runs uncompiled, in full precision."""
+        return batch
+
     def rate(self, step: int, share_done: float) -> float:
         """The factor on every learning rate: a short warm-up, a plateau, and a linear decay."""
         return min(1.0, max((step + 1) / 100, 20 * share_done), 2 * (1 - share_done))
@@ -101,6 +105,16 @@ def _deferred_interrupt() -> Iterator[threading.Event]:
         raise KeyboardInterrupt
 
 
+@contextmanager
+def _tuned_convolutions() -> Iterator[None]:
+    """Let cuDNN time its kernels for each new shape, which suits training and would stall tracking."""
+    usual, torch.backends.cudnn.benchmark = torch.backends.cudnn.benchmark, True
+    try:
+        yield
+    finally:
+        torch.backends.cudnn.benchmark = usual
+
+
 def _start_worker(_: int) -> None:
     cv2.setNumThreads(0)
 
@@ -125,7 +139,6 @@ def fit(
             f"batch_size {settings.batch_size} does not divide among {accelerator.num_processes} processes"
         )
     layout = torch.channels_last if settings.channels_last else torch.contiguous_format
-    torch.backends.cudnn.benchmark = True  # every batch has the same shape
     objective.to(accelerator.device, memory_format=layout).train()  # type: ignore[call-overload]
     optimizers = objective.optimizers()
     position = checkpoint.restore(objective, optimizers) if checkpoint else Position()
@@ -160,16 +173,17 @@ def fit(
         smoothing=0.05,
         disable=not accelerator.is_main_process or not log.isEnabledFor(logging.INFO),
     )
-    memory = kept_memory(settings.keep_memory and device.type == "cpu")
-    with bar, memory, torch.random.fork_rng(devices=[]), _deferred_interrupt() as interrupt:
+    memory = kept_memory(settings.keep_memory)
+    with bar, memory, _tuned_convolutions(), torch.random.fork_rng(devices=[]), _deferred_interrupt() as interrupt:
         for batch in batches:
             if stopping:
                 break
             for group, base_rate in groups:
                 group["lr"] = base_rate * objective.rate(position.step, done)
             torch.manual_seed(hash((settings.seed, position.step, accelerator.process_index)))
+            batch = objective.prepare(send_to_device(batch, accelerator.device, non_blocking=True))
             with autocast:
-                losses = model(send_to_device(batch, accelerator.device, non_blocking=True))
+                losses = model(batch)
             accelerator.backward(losses["loss"])
             if objective.max_gradient_norm:
                 accelerator.clip_grad_norm_(objective.parameters(), objective.max_gradient_norm)

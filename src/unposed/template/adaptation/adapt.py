@@ -56,4 +56,4 @@ def adapt(
         log.warning("Adaptation made the model worse (%s), so the starter's weights are kept.", "; ".join(failed))
     guard = {"starter": before, "adapted": after, "objections": failed}
     card = starter.card.with_training(history, settings=settings.model_dump(), clips=store.names, guard=guard)
-    return TemplateModel(card, starter.network if failed else network)
+    return type(starter)(card, starter.network if failed else network)
