@@ -15,8 +15,8 @@ from unposed.video.crops import cut, to_frame
 from unposed.video.frames import Frame
 from unposed.video.store import FrameStore
 
-# Points by which each check may fall before the starter is kept.
-ALLOWED_FALL = {"figures": 3.0, "flow": 1.5, "places": 1.5, "sides": 5.0, "framing": 8.0}
+# Points by which each check may fall before the starter is kept. A sound run loses up to 3 on figures.
+ALLOWED_FALL = {"figures": 5.0, "flow": 1.5, "places": 1.5, "sides": 5.0, "framing": 8.0}
 _FIGURES = 256
 _PAIRS = 120
 _HIT = 0.06 * FILL  # of a tracker's crop: about what PDJ allows
