@@ -20,7 +20,7 @@ __all__ = [
     "train",
 ]
 
-LARGE = Path(__file__).parent / "large"  # the folder of the slower, surer model
+LARGE = Path(__file__).parent / "large"  # the folder of the slower model, built on DINOv2
 
 if TYPE_CHECKING:
     from unposed.api import evaluate, predict, read_poses, train

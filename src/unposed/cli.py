@@ -53,7 +53,7 @@ def predict(
     inputs: Inputs,
     out: Annotated[Path, Option(metavar="DIR", help="Where to write <clip>.csv and report.html.")],
     model: Annotated[Path | None, Option(metavar="DIR", help="A trained model. By default, the starter.")] = None,
-    large: Annotated[bool, Option("--large", help="Use the slower, surer model. It downloads DINOv2 once.")] = False,
+    large: Annotated[bool, Option("--large", help="Use the slower model for clutter. It downloads DINOv2.")] = False,
     overlay: Annotated[bool, Option("--overlay", help="Also write the video with its skeleton drawn.")] = False,
     angles: Annotated[bool, Option("--angles", help="Also write joint angles.")] = False,
     person_at: Annotated[str | None, Option(metavar="X,Y", help="A pixel on the person to follow.")] = None,

@@ -64,7 +64,7 @@ class TemplateModel(Model):
 
 
 class LargeModel(TemplateModel):
-    """The same, on DINOv2: slower, and surer on hard footage."""
+    """The same, on DINOv2: slower, and surer of arms in clutter."""
 
     method = "large"
     network_type = LargeNetwork
