@@ -4,10 +4,13 @@ A square is ``(centre x, centre y, side)`` in frame pixels. In frames and crops 
 of the top-left pixel is (0, 0).
 """
 
+import math
+
 import cv2
 import numpy as np
 
 PADDING = 118  # the grey shown where a crop reaches past the frame
+_FINE_STEPS = (1.3, 4.5)  # the range of frame pixels per crop pixel that two samples each way suit
 
 
 def to_crop(points: np.ndarray, squares: np.ndarray, size: int) -> np.ndarray:
@@ -22,21 +25,34 @@ def to_frame(points: np.ndarray, squares: np.ndarray, size: int) -> np.ndarray:
 
 def cut(frame: np.ndarray, square: np.ndarray, size: int, padding: int = PADDING) -> np.ndarray:
     """The (size, size, 3) crop of an RGB frame, smoothed where it shrinks."""
-    # Bilinear sampling aliases when it shrinks, so sample finely and halve, which OpenCV does fastest.
-    halvings = int(np.searchsorted((1.3, 4.5), square[2] / size))
-    fine = size << halvings
-    step = square[2] / fine
-    origin = square[:2] - step * (fine - 1) / 2
+    step = square[2] / size
+    # Sampling a large frame at scattered places is slow. It is quicker to take what is needed first, in order.
+    block = 1 << max(0, math.ceil(math.log2(step / _FINE_STEPS[1])))
+    reach = square[2] / 2 + 2 * block
+    low, high = np.clip([square[:2] - reach, square[:2] + reach + 1], 0, frame.shape[1::-1]).astype(int)
+    (left, top), (right, bottom) = low, high - (high - low) % block
+    if right == left or bottom == top:
+        return np.full((size, size, 3), padding, frame.dtype)
+    region = _shrink(frame[top:bottom, left:right], block) if block > 1 else frame[top:bottom, left:right].copy()
+
+    # Bilinear sampling aliases when it shrinks, so sample finely and halve.
+    samples = 2 if step > _FINE_STEPS[0] else 1
+    origin = rescale(square[:2] - step * (size - 1 / samples) / 2 - low, 1 / block)
     crop = cv2.warpAffine(
-        frame,
-        np.array([[step, 0, origin[0]], [0, step, origin[1]]]),
-        (fine, fine),
+        region,
+        np.column_stack([np.eye(2) * step / samples / block, origin]),
+        (size * samples,) * 2,
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderValue=(padding,) * 3,
     )
-    for _ in range(halvings):
-        crop = resize(crop, len(crop) // 2)
-    return crop
+    return _shrink(crop, samples)
+
+
+def _shrink(picture: np.ndarray, factor: int) -> np.ndarray:
+    """By a power of two, in halvings, which OpenCV does fastest."""
+    for _ in range(factor.bit_length() - 1):
+        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return picture
 
 
 def resize(crop: np.ndarray, size: int) -> np.ndarray:
@@ -46,7 +62,7 @@ def resize(crop: np.ndarray, size: int) -> np.ndarray:
     return cv2.resize(crop, (size, size), interpolation=cv2.INTER_AREA if size < len(crop) else cv2.INTER_LINEAR)
 
 
-def rescale(points: np.ndarray, factor: np.ndarray) -> np.ndarray:
+def rescale(points: np.ndarray, factor: np.ndarray | float) -> np.ndarray:
     """Where points (..., 2) go when their picture is resized."""
     return (points + 0.5) * factor - 0.5
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import groupby
 from pathlib import Path
 
 import av
@@ -71,10 +72,10 @@ class VideoFile(Footage):
             # Only MP4 and QuickTime index every frame, each under a time of its own.
             if "mp4" in container.format.name and first is not None and first.pts is not None:
                 upright = self._upright(first, stream, longest_side)
-                for index, time in sorted(times.items()):
-                    if np.isfinite(time) and (decoded := _seek(container, stream, first.time + time)):
-                        missing.remove(index)
-                        yield upright(decoded, index, time)
+                stamps = {index: first.time + time for index, time in times.items() if np.isfinite(time)}
+                for index, decoded in _seek(container, stream, stamps):
+                    missing.remove(index)
+                    yield upright(decoded, index, times[index])
         if missing:
             yield from self.frames(longest_side, missing)
 
@@ -173,19 +174,28 @@ def _decode(container: InputContainer, stream: VideoStream, faults: list[int]) -
             return
 
 
-def _seek(container: InputContainer, stream: VideoStream, seconds: float) -> av.VideoFrame | None:
-    """The frame that is stamped with this time, if there is one and it can be reached."""
+def _seek(
+    container: InputContainer, stream: VideoStream, stamps: Mapping[int, float]
+) -> Iterator[tuple[int, av.VideoFrame]]:
+    """The frames that are stamped with these seconds and can be reached, each after its key in ``stamps``.
+
+    Those that follow the same key frame are decoded in one pass.
+    """
     assert stream.time_base is not None
-    earliest, latest = ((seconds + margin) / stream.time_base for margin in (-_SAME_TIME, _SAME_TIME))
-    with suppress(av.FFmpegError):
-        container.seek(int(latest), stream=stream)
-        for packet in container.demux(stream):
-            on_the_way = packet.pts is not None and packet.pts < earliest
-            stream.codec_context.skip_frame = "NONREF" if on_the_way else "DEFAULT"
-            for frame in stream.decode(packet):
-                if frame.pts is not None and frame.pts >= earliest:
-                    return frame if frame.pts <= latest else None
-    return None
+    ticks = sorted((stamp / stream.time_base, index) for index, stamp in stamps.items())
+    margin = _SAME_TIME / stream.time_base
+    for _, group in groupby(ticks, lambda wanted: stream.index_entries.search_timestamp(int(wanted[0]))):
+        waiting = {index: tick for tick, index in group}
+        with suppress(av.FFmpegError):
+            container.seek(int(min(waiting.values()) + margin), stream=stream)
+            packets = container.demux(stream)
+            while waiting and (packet := next(packets, None)) is not None:
+                needed = packet.pts is None or any(abs(tick - packet.pts) <= margin for tick in waiting.values())
+                stream.codec_context.skip_frame = "DEFAULT" if needed else "NONREF"
+                for frame in stream.decode(packet):
+                    if (shown := frame.pts) is not None:
+                        yield from ((index, frame) for index, tick in waiting.items() if abs(tick - shown) <= margin)
+                        waiting = {index: tick for index, tick in waiting.items() if tick - shown > margin}
 
 
 def _orientation(frame: av.VideoFrame) -> tuple[bool, tuple[int, ...]]:
