@@ -17,7 +17,9 @@ from unposed.template.figures.painter import Painter
 from unposed.template.heatmaps import read_heatmaps
 from unposed.template.reader import Reader
 from unposed.template.tracking.sighting import look
-from unposed.template.tracking.skimming import skim
+from unposed.template.tracking.skimming import interleave, read_pending
+from unposed.template.tracking.subject import Subject
+from unposed.template.tracking.tracker import Tracker
 from unposed.training.device import gains_from_int8
 from unposed.training.lanes import Lanes
 from unposed.video.decode import open_footage
@@ -72,14 +74,27 @@ def test_skimming_reads_half_of_a_still_body_and_all_of_a_quick_one(starter, mon
         frames = list(Pictures(pictures).frames())
         before, *plain = look(reader, frames, [SQUARE] * 13)
         read.clear()
-        skimmed = skim(reader, before, frames[1:], [SQUARE] * 12)
+        guessed = interleave(before, look(reader, frames[2::2], [SQUARE] * 6))
+        _, skimmed = zip(*read_pending(reader, zip(frames[1:], guessed, strict=True)), strict=True)
         assert len(read) <= most
         gaps = [np.linalg.norm(a.reading.xy - b.reading.xy, axis=-1) for a, b in zip(skimmed, plain, strict=True)]
         assert np.median(gaps, axis=1).max() < 3
 
 
+def test_a_blank_frame_between_two_that_are_followed_is_left_empty(starter):
+    still = filmed()[0][0]
+    pictures = [np.roll(still, 6 * index - 60, axis=1) for index in range(21)]
+    for blank in (10, 11):
+        wall = np.full_like(still, np.median(still, axis=(0, 1)))
+        frames = list(Pictures([wall if index == blank else rgb for index, rgb in enumerate(pictures)]).frames())
+        tracker = Tracker(reader := starter.reader(), Subject(starter.skeleton, None), starter.settings.tracking)
+        steps = list(read_pending(reader, tracker.follow(frames)))
+        assert [frame for frame, _ in steps] == frames
+        assert [frame.index for frame, seen in steps if seen is None or seen.pending] == [blank]
+
+
 def test_without_smoothing_every_frame_is_read(starter, monkeypatch):
-    monkeypatch.setattr("unposed.template.tracking.tracker.skim", None)
+    monkeypatch.setattr("unposed.template.tracking.tracker.interleave", None)
     card = starter.card.model_copy(update={"settings": {**starter.card.settings, "tracking": {"smooth": False}}})
     assert unposed.predict(filmed()[0], type(starter)(card, starter.network)).seen.any(axis=1).all()
 

@@ -7,10 +7,12 @@ from support import filmed, pdj
 
 import unposed
 from unposed.skeleton import Skeleton
+from unposed.template.body import human
 from unposed.template.figures.animation import Animation, Scene
 from unposed.template.figures.scenery import paint_background
-from unposed.template.heatmaps import heatmap_loss, read_heatmaps
+from unposed.template.heatmaps import Reading, heatmap_loss, read_heatmaps
 from unposed.template.tracking.evidence import VERDICTS, convincing
+from unposed.template.tracking.sighting import _reframe
 from unposed.template.tracking.smoothing import smooth
 from unposed.template.tracking.visibility import bridged
 
@@ -53,6 +55,15 @@ def test_nobody_is_found_in_clutter(starter, seed):
     poses = unposed.predict([paint_background(np.random.default_rng(seed), (320, 240))] * 5, starter)
     assert not poses.seen.any()
     assert poses.notes == ("nobody was found",)
+
+
+def test_a_wrist_on_a_neighbour_does_not_widen_the_crop():
+    skeleton, xy = human().skeleton, np.repeat(filmed()[1].xy[:1], 2, axis=0)
+    xy[1, skeleton.joints.index("left_wrist"), 0] += 400
+    sure = np.ones(xy.shape[:2])
+    bones, squares = skeleton.pair_indices(skeleton.bones), np.array([[320, 120, 640.0]] * 2)
+    whole, torn = _reframe(Reading(xy, sure, sure, np.zeros((2, 6))), squares, bones, (1000, 240))
+    assert torn[2] < 1.2 * whole[2]
 
 
 def test_one_of_several_people_is_followed_and_can_be_chosen(starter):

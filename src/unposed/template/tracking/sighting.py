@@ -17,6 +17,9 @@ FILL = 0.82  # the share of a crop's side that a whole body's joints span; the p
 _PARTIAL_FILL = 0.7  # of half a body, whose head and hands take more of the crop
 _SMALLEST_CROP = 32  # frame pixels
 DOUBTFUL = 0.8  # a sighting with a lower score may be of part of the body
+KEPT = 0.45  # the score below which a followed person counts as lost
+MISFIT = 0.13  # a followed person's crop that is further from the best one is read again
+_STRAY = 2.5  # times the length of the next longest bone
 SURE = 0.3  # joints with less confidence do not steer the crop
 
 
@@ -27,6 +30,7 @@ class Sighting:
     square: np.ndarray
     reading: Reading
     next_square: np.ndarray  # the square that would frame this body best
+    pending: bool = False  # only guessed from the frames on either side, and still to be read
 
     @cached_property
     def score(self) -> float:
@@ -50,6 +54,9 @@ class Sighting:
         nearest = np.fmin.reduce(gaps, axis=1)
         nearest = nearest[np.isfinite(nearest)]
         return len(nearest) > 0 and bool(np.median(nearest) < 0.1 * max(self.next_square[2], other.next_square[2]))
+
+
+Step = tuple[Frame, Sighting | None]
 
 
 def look(
@@ -98,17 +105,29 @@ def settle(
 
 def _reframe(reading: Reading, squares: np.ndarray, bones: np.ndarray, size: tuple[int, ...]) -> np.ndarray:
     """(batch, 3) squares round the joints, with room for any that lie outside the present crops."""
-    floor = np.minimum(SURE, 0.6 * reading.confidence.max(axis=1, keepdims=True))
-    points = np.where((reading.confidence >= floor)[..., None], reading.xy, np.nan)
+    confidence = np.where(_strays(reading, bones), 0, reading.confidence)
+    floor = np.minimum(SURE, 0.6 * confidence.max(axis=1, keepdims=True))
+    points = np.where((confidence >= floor)[..., None], reading.xy, np.nan)
     low, high = bounds(points)
     reach = 0.3 * (high - low).max(axis=1)[:, None, None]
     # Where the far end of a bone was not found, it may lie outside the crop.
     near, far = np.concatenate([bones, bones[:, ::-1]]).T
-    loose_ends = np.where((reading.confidence[:, far] < 0.5)[..., None], points[:, near], np.nan)
+    loose_ends = np.where((confidence[:, far] < 0.5)[..., None], points[:, near], np.nan)
     low, high = bounds(np.concatenate([points, loose_ends - reach, loose_ends + reach], axis=1))
     low, high = np.clip(low, 0, size), np.clip(high, 0, size)
     sides = np.maximum(crop_sides(high - low, reading.in_view), 0.3 * squares[:, 2])
     return np.column_stack([(low + high) / 2, sides])
+
+
+def _strays(reading: Reading, bones: np.ndarray) -> np.ndarray:
+    """(batch, joints) true for a hand or foot that is too far away to be this body's.
+
+    It is on a neighbour, and would otherwise keep the crop wide enough to go on showing them.
+    """
+    lengths = np.linalg.norm(reading.xy[:, bones[:, 0]] - reading.xy[:, bones[:, 1]], axis=-1)
+    others = (lengths[:, None] * (1 - np.eye(len(bones)))).max(axis=-1, initial=0)
+    ends = np.eye(reading.xy.shape[1])[bones].sum(axis=1)  # (bones, joints)
+    return (((lengths > _STRAY * others) & (others > 0)) @ ends > 0) & (ends.sum(axis=0) == 1)
 
 
 def crop_sides(spans: np.ndarray, in_view: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ from unposed.template.settings import TrackingSettings
 from unposed.template.tracking.evidence import VERDICTS, Stirring, convincing, judge
 from unposed.template.tracking.sides import hold_sides
 from unposed.template.tracking.sighting import FILL, Sighting
+from unposed.template.tracking.skimming import read_pending
 from unposed.template.tracking.smoothing import smooth
 from unposed.template.tracking.subject import Subject
 from unposed.template.tracking.tracker import Tracker
@@ -38,9 +39,9 @@ def track(
         return len(cuts)
 
     sightings, stirring = _Sightings(len(skeleton), len(skeleton.mirror_pairs)), Stirring()
-    for _, shot in groupby(checked_frames(footage, LONGEST_SIDE, person_at), shot_of):
-        for frame, seen in tracker.follow(shot):
-            sightings.add(frame, seen, seen is not None and stirring(frame, seen))
+    shots = groupby(checked_frames(footage, LONGEST_SIDE, person_at), shot_of)
+    for frame, seen in read_pending(reader, (step for _, shot in shots for step in tracker.follow(shot))):
+        sightings.add(frame, seen, seen is not None and stirring(frame, seen))
     table = sightings.table()
     times, xy, confidence, extents = table["time"], table["xy"], table["confidence"], table["extent"]
 

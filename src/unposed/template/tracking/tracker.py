@@ -3,22 +3,20 @@
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 
 from unposed.template.reader import Reader
-from unposed.template.settings import TrackingSettings
+from unposed.template.settings import Mirror, TrackingSettings
 from unposed.template.tracking.evidence import clear
 from unposed.template.tracking.search import prominence, search
-from unposed.template.tracking.sighting import DOUBTFUL, Sighting, look, settle
-from unposed.template.tracking.skimming import skim
+from unposed.template.tracking.sighting import DOUBTFUL, KEPT, MISFIT, Sighting, Step, look, settle
+from unposed.template.tracking.skimming import interleave
 from unposed.template.tracking.subject import Subject
 from unposed.video.frames import Frame
 
-KEPT = 0.45  # the score below which a followed person counts as lost
 _SHRINK = 0.92
-_MISFIT = 0.13  # a crop that is further from the best one is read again
 # The most (frames, seconds) that are cropped from one estimate of the person's motion: as a rule, and while
 # those estimates keep proving right.
 _USUAL_BATCH, _LONGEST_BATCH = (8, 0.35), (32, 1.3)
@@ -29,8 +27,6 @@ _THOROUGH_EVERY = 4  # searches
 _BACKLOG = 32  # frames kept, to follow a newly found person backwards through
 _SURVEY_SECONDS = (3.0, 30.0)  # after finding somebody, and at most; the wait triples
 _DOUBTFUL_SURVEY_SECONDS = 1.0
-
-Step = tuple[Frame, Sighting | None]
 
 
 class _Queue(Iterator[Frame]):
@@ -72,13 +68,16 @@ class Tracker:
         self._found = self._surveyed = 0.0
 
     def follow(self, shot: Iterable[Frame]) -> Iterator[Step]:
-        """Yield every frame of one shot in order, with the subject's sighting or None."""
+        """Yield every frame of one shot in order, with the subject's sighting, which may be pending, or None."""
         frames = _Queue(shot)
         while start := (yield from self._find(frames)):
             proven = clear(start[1], start[0])
             for frame, sighting in self._pursue(start, frames):
+                if sighting.pending:
+                    yield frame, sighting
+                    continue
                 proven |= clear(sighting, frame)
-                if frame.index % _REMEMBER_EVERY == 0:
+                if frame.index % _REMEMBER_EVERY < 2:  # one of two neighbours is always read
                     self.subject.remember(frame, sighting)
                 outdone = self._survey(frame, sighting, proven)
                 yield frame, None if outdone else sighting
@@ -114,37 +113,38 @@ class Tracker:
         velocity = np.zeros(3)  # of the square, per frame
         size = 2
         while batch := frames.peek(size):
-            squares = [last.next_square + velocity * ahead for ahead in range(1, len(batch) + 1)]
-            sightings, steady = self._read(frame, last, batch, squares)
-            kept = next((count for count, seen in enumerate(sightings) if seen.score < KEPT), len(sightings))
-            if kept == 0:
+            # Frames far apart in time cannot be averaged, so each gets both readings.
+            sparse = abs(batch[0].time - frame.time) > _ALTERNATE_SECONDS
+            mirror = "both" if sparse and self.settings.mirror == "alternate" else self.settings.mirror
+            stride = 2 if self.settings.smooth and mirror == "alternate" and len(batch) % 2 == 0 else 1
+            squares = [last.next_square + velocity * ahead for ahead in range(stride, len(batch) + 1, stride)]
+            read, steady = self._read(batch[stride - 1 :: stride], squares, mirror, stride)
+            held = list(takewhile(lambda seen: seen.score >= KEPT, read))
+            if not held and stride == 1:
                 return
-            yield from ((next(frames), sighting) for sighting in sightings[:kept])
-            # The median joint's motion, unlike the square's, does not swing with a waving arm.
-            moved = sightings[kept - 1].sure_joints - last.sure_joints
-            moved = moved[np.isfinite(moved[:, 0])]
-            velocity[:2] = np.median(moved, axis=0) / kept if len(moved) else 0
-            interval = abs(batch[kept - 1].time - frame.time) / kept
-            size = 1 if kept < len(sightings) else _batch_size(interval, 2 * kept if steady else 0)
-            frame, last = batch[kept - 1], sightings[kept - 1]
+            size = 1
+            if held:
+                kept = stride * len(held)
+                yield from ((next(frames), seen) for seen in (interleave(last, held) if stride == 2 else held))
+                # The median joint's motion, unlike the square's, does not swing with a waving arm.
+                moved = held[-1].sure_joints - last.sure_joints
+                moved = moved[np.isfinite(moved[:, 0])]
+                velocity[:2] = np.median(moved, axis=0) / kept if len(moved) else 0
+                if len(held) == len(read):
+                    size = _batch_size(abs(batch[kept - 1].time - frame.time) / kept, 2 * kept if steady else 0)
+                frame, last = batch[kept - 1], held[-1]
 
     def _read(
-        self, frame: Frame, last: Sighting, batch: list[Frame], squares: list[np.ndarray]
+        self, frames: list[Frame], squares: list[np.ndarray], mirror: Mirror, stride: int
     ) -> tuple[list[Sighting], bool]:
-        """Sightings in the first frames of ``batch``, which follows ``frame``, and whether the squares were right."""
-        # Frames far apart in time cannot be averaged, so each gets both readings.
-        sparse = abs(batch[0].time - frame.time) > _ALTERNATE_SECONDS
-        mirror = "both" if sparse and self.settings.mirror == "alternate" else self.settings.mirror
-        skimmed = self.settings.smooth and mirror == "alternate" and len(batch) % 2 == 0
-        sightings = _held_open(
-            skim(self.reader, last, batch, squares) if skimmed else look(self.reader, batch, squares, mirror)
-        )
+        """Sightings in the first of ``frames``, which are ``stride`` apart, and whether the squares were right."""
+        sightings = _held_open(look(self.reader, frames, squares, mirror, stride))
         misfits = np.array([seen.misfit for seen in sightings])
         # Once the subject has left a stale square, whoever is in it may be somebody else.
-        left = np.flatnonzero(misfits > 2 * _MISFIT)
-        sightings = sightings[: max(left[0] + 1, _USUAL_BATCH[0])] if len(left) else sightings
-        settled = settle(self.reader, batch, sightings, 2, least_score=0.25, tolerance=_MISFIT, mirror=mirror)
-        return _held_open(settled), bool((misfits > _MISFIT).mean() <= 0.1)
+        left = np.flatnonzero(misfits > 2 * MISFIT)
+        sightings = sightings[: max(left[0] + 1, _USUAL_BATCH[0] // stride)] if len(left) else sightings
+        settled = settle(self.reader, frames, sightings, 2, least_score=0.25, tolerance=MISFIT, mirror=mirror)
+        return _held_open(settled), bool((misfits > MISFIT).mean() <= 0.1)
 
     def _survey(self, frame: Frame, sighting: Sighting, proven: bool) -> bool:
         """Now and then, look for anybody else. True if what is being followed should be given up for them."""
