@@ -48,7 +48,7 @@ def test_angles_by_hand():
     skeleton = Skeleton(joints=("a", "b", "c"), bones=(("a", "b"), ("b", "c")))
     xy = np.array([[[0, 0], [1, 0], end] for end in ([2, 0], [1, 5], [0, -1], NAN, [1, 0])], float)
     angles = joint_angles(Poses(skeleton, np.arange(5.0), xy, np.ones((5, 3))))
-    np.testing.assert_allclose(angles["b_angle"], [180, 90, 45, np.nan, np.nan])
+    np.testing.assert_allclose(angles["b"], [180, 90, 45, np.nan, np.nan])
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -43,6 +43,13 @@ def test_training_needs_neither_kedro_nor_pyav():
     assert result.returncode == 0, result.stderr
 
 
+def test_a_first_prediction_does_without_pandas(clip, tmp_path):
+    blocked = "import sys; sys.modules.update(pandas=None); from unposed.cli import run; run()"
+    result = python("-c", blocked, "predict", clip, "--out", tmp_path, "--angles")
+    assert result.returncode == 0, result.stderr
+    assert (tmp_path / "report.html").exists()
+
+
 def test_a_built_wheel_predicts_outside_the_checkout(clip, tmp_path):
     built = python("-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
     assert built.returncode == 0, built.stderr

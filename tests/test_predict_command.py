@@ -96,12 +96,12 @@ def test_another_clip_of_the_same_name_and_the_users_own_files_are_not_overwritt
 
 
 def test_a_full_disk_leaves_nothing_that_passes_as_complete(clip, tmp_path, monkeypatch):
-    def fill_up(self, path, **options):
-        path.write_text("frame,time,")
+    def fill_up(file, **options):
+        file.write("frame,time,")
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     with monkeypatch.context() as patched:
-        patched.setattr(pd.DataFrame, "to_csv", fill_up)
+        patched.setattr("csv.writer", fill_up)
         result = unposed_cli("predict", clip, "--out", tmp_path / "out")
     assert (result.exit_code, visible(tmp_path / "out")) == (1, [])
     assert "walk.mp4: No space left" in result.stderr

@@ -28,7 +28,7 @@ class _StrictLoader(yaml.SafeLoader):
 class Settings(BaseModel):
     """Immutable, validated settings in which an unknown key is an error."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod

@@ -7,11 +7,14 @@ top-left pixel. A joint that is not seen, or not labelled, is NaN.
 import itertools
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from unposed.skeleton import Skeleton
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,14 +53,17 @@ class Poses:
     def with_notes(self, *notes: str) -> "Poses":
         return replace(self, notes=(*self.notes, *notes))
 
-    def to_dataframe(self) -> pd.DataFrame:
-        """A row per frame: ``frame``, ``time``, then each joint's ``_x``, ``_y`` and ``_confidence``."""
-        columns = [f"{joint}_{part}" for joint in self.skeleton.joints for part in ("x", "y", "confidence")]
-        values = np.dstack([self.xy, self.confidence]).reshape(len(self), len(columns))
-        table = pd.DataFrame(values, columns=columns)
-        table.insert(0, "time", self.times)
-        table.insert(0, "frame", np.arange(len(self)))
-        return table
+    def columns(self) -> dict[str, np.ndarray]:
+        """Arrays (frames,): ``frame``, ``time``, then each joint's ``_x``, ``_y`` and ``_confidence``."""
+        names = [f"{joint}_{part}" for joint in self.skeleton.joints for part in ("x", "y", "confidence")]
+        values = np.dstack([self.xy, self.confidence]).reshape(len(self), len(names))
+        return {"frame": np.arange(len(self)), "time": self.times, **dict(zip(names, values.T, strict=True))}
+
+    def to_dataframe(self) -> "pd.DataFrame":
+        """A row per frame, with the ``columns``."""
+        import pandas as pd  # slow to import, and prediction does without it
+
+        return pd.DataFrame(self.columns())
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,8 +90,9 @@ class Labels:
 
     def rows_by_clip(self) -> dict[str, np.ndarray]:
         """Each clip's rows, in the order of their frames."""
-        groups = pd.Series(self.frames).groupby(self.clips).indices
-        return {str(clip): rows[np.argsort(self.frames[rows])] for clip, rows in groups.items()}
+        clips, owners = np.unique(self.clips, return_inverse=True)
+        groups = np.split(np.lexsort((self.frames, owners)), np.bincount(owners).cumsum())
+        return dict(zip(map(str, clips), groups[:-1], strict=True))
 
     def place(self, row: int) -> str:
         """Names a row in an error message."""

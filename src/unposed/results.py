@@ -14,7 +14,6 @@ from unposed.export import SUFFIXES
 from unposed.files import write_text
 from unposed.poses import Poses
 from unposed.skeleton import Skeleton
-from unposed.sources.plain import read_poses
 from unposed.video.clips import Clip, candidate_names, name_key
 
 FORMAT_VERSION = 1
@@ -53,6 +52,8 @@ class Results(Mapping[str, Poses]):
         return sum(1 for _ in self)
 
     def __getitem__(self, name: str) -> Poses:
+        from unposed.sources.plain import read_poses  # it imports pandas, which a first prediction does without
+
         path = self.path(name, "csv")
         found = next((file for file in (path, path.with_suffix(".CSV")) if file.exists()), None)
         if found is None:

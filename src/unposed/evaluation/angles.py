@@ -1,21 +1,20 @@
 """Joint angles in the picture's plane."""
 
 import numpy as np
-import pandas as pd
 
 from unposed import anatomy
 from unposed.poses import Poses, arrange
 from unposed.skeleton import Skeleton
 
 
-def joint_angles(poses: Poses) -> pd.DataFrame:
-    """``frame``, ``time`` and ``<joint>_angle``: degrees between a joint's two segments, 180 when straight."""
-    angles = {"frame": np.arange(len(poses)), "time": poses.times}
+def joint_angles(poses: Poses) -> dict[str, np.ndarray]:
+    """Degrees (frames,) between each joint's two segments, 180 when straight."""
+    angles = {}
     for corner in _corners(poses.skeleton):
         first, middle, last = (arrange(poses.xy, poses.skeleton.joints, corner) @ np.array([1, 1j])).T
         turn = (first - middle) * np.conj(last - middle)
-        angles[f"{corner[1]}_angle"] = np.where(turn == 0, np.nan, np.abs(np.angle(turn, deg=True)))
-    return pd.DataFrame(angles)
+        angles[corner[1]] = np.where(turn == 0, np.nan, np.abs(np.angle(turn, deg=True)))
+    return angles
 
 
 def _corners(skeleton: Skeleton) -> list[tuple[str, ...]]:

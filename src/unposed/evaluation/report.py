@@ -106,7 +106,7 @@ def _details(poses: Poses, footage: Footage | None) -> dict[str, Any]:
     chart = partial(line_chart, "seconds" if timed else "frame", poses.times if timed else np.arange(len(poses)))
     travel = np.nan_to_num(extent(poses.xy.swapaxes(0, 1)))
     liveliest = [poses.skeleton.joints[joint] for joint in np.sort(np.argsort(-travel)[:_JOINTS_PLOTTED])]
-    angles = {str(name)[:-6]: column.to_numpy() for name, column in joint_angles(poses).iloc[:, 2:].items()}
+    angles = joint_angles(poses)
     names = list(angles)
     quality = {"joints in view": poses.seen.mean(axis=1), "confidence": confidence}
     charts = [

@@ -10,7 +10,6 @@ from unposed import anatomy
 from unposed.errors import UnposedError
 from unposed.evaluation import metrics
 from unposed.poses import Labels, Poses, arrange
-from unposed.sources.labels import for_clips
 
 PCK_PIXELS = [2.5 * step for step in range(1, 41)]
 PCK_TORSO_SHARES = [step / 40 for step in range(1, 41)]
@@ -22,6 +21,8 @@ Scores = dict[str, Any]
 
 def score(predictions: Mapping[str, Poses], labels: Labels | None = None) -> Scores:
     """Score clips by name. Without labels, the measures that need them are None."""
+    from unposed.sources.labels import for_clips  # it imports pandas, which a report of predictions does without
+
     joints = tuple(dict.fromkeys(name for poses in predictions.values() for name in poses.skeleton.joints))
     pooled = np.concatenate([arrange(poses.xy, poses.skeleton.joints, joints) for poses in predictions.values()])
     scores: Scores = {

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from unposed.evaluation.angles import joint_angles
 from unposed.export.csv import write_table
 from unposed.poses import Poses
@@ -9,4 +11,5 @@ from unposed.video.clips import Clip
 
 
 def write(path: Path, poses: Poses, clip: Clip) -> None:
-    write_table(path, joint_angles(poses))
+    angles = {f"{joint}_angle": degrees for joint, degrees in joint_angles(poses).items()}
+    write_table(path, {"frame": np.arange(len(poses)), "time": poses.times, **angles})

@@ -116,7 +116,7 @@ def infer_candidate_pairs(model: BiposeletModel, clips: list[LabelledClip], run:
 def stitch_candidates(candidates: Path, model: BiposeletModel, clips: list[LabelledClip]) -> Writers:
     def write(name: str, path: Path) -> None:
         poses = assemble(load_steps(candidates / f"{name}.steps"), model.skeleton, model.architecture.detection)
-        write_table(path, poses.to_dataframe())
+        write_table(path, poses.columns())
 
     return {f"{clip.name}.csv": partial(write, clip.name) for clip in clips}
 
