@@ -1,5 +1,7 @@
 """The large model. These tests download DINOv2, and skip where that cannot be done."""
 
+import copy
+
 import numpy as np
 import pytest
 import torch
@@ -31,6 +33,14 @@ def hit_rate(model, count):
 
 def test_it_finds_more_joints_than_the_starter(large, starter):
     assert hit_rate(large, 150) > hit_rate(starter, 150) + 2
+
+
+def test_merging_its_changes_leaves_its_heatmaps_as_they_were(large):
+    pictures = torch.from_numpy(Painter(human()).paint(np.random.default_rng(0), 2, 128)[0])
+    merged = copy.deepcopy(large.network)
+    merged.merge_changes()
+    assert not any(name.endswith(".up") for name in merged.state_dict())
+    torch.testing.assert_close(merged(pictures), large.network(pictures), atol=1e-3, rtol=1e-3)
 
 
 def test_it_predicts_from_the_command_line(large, clip, tmp_path):

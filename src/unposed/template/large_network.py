@@ -34,7 +34,17 @@ class _TunedLinear(nn.Module):
         self.up = nn.Parameter(torch.zeros(outputs, rank))
 
     def forward(self, tokens: Tensor) -> Tensor:
-        return functional.linear(tokens, torch.addmm(self.weight, self.up, self.down), self.bias)
+        return functional.linear(tokens, self._changed(), self.bias)
+
+    def merged(self) -> nn.Linear:
+        """A plain layer that does the same."""
+        outputs, inputs = self.weight.shape
+        linear = nn.Linear(inputs, outputs, device="meta")
+        linear.weight, linear.bias = nn.Parameter(self._changed()), self.bias
+        return linear
+
+    def _changed(self) -> Tensor:
+        return torch.addmm(self.weight, self.up, self.down)
 
 
 class _Layer(nn.Module):
@@ -99,6 +109,13 @@ class LargeNetwork(nn.Module):
         self.refine = refinement(_HEAD_WIDTH)
         self.to_heatmaps = nn.Conv2d(_HEAD_WIDTH, 4 * joints, 1)
         self.to_absence = nn.Linear(len(_TAPS) * _WIDTH, joints)
+
+    def merge_changes(self) -> None:
+        """Add each low-rank change to its matrix once, in place. The network can then only be read from."""
+        for layer in self.encoder.layers:
+            for name, child in list(layer.named_children()):
+                if isinstance(child, _TunedLinear):
+                    layer.add_module(name, child.merged())
 
     def forward(self, crops: Tensor) -> Tensor:
         tokens = torch.cat([norm(tap) for norm, tap in zip(self.norms, self.encoder(crops), strict=True)], dim=-1)

@@ -11,6 +11,7 @@ from torch import nn
 from unposed.backbones import fold
 from unposed.skeleton import Skeleton
 from unposed.template.heatmaps import Reading, mirror_probabilities, read_heatmaps
+from unposed.template.large_network import LargeNetwork
 from unposed.template.network import PoseNetwork
 from unposed.template.quantised import QuantisedResNet18
 from unposed.training.device import best_device, gains_from_bfloat16, gains_from_int8
@@ -30,6 +31,8 @@ class Reader:
         self._network = copy.deepcopy(network).eval().requires_grad_(False)
         if isinstance(self._network, PoseNetwork) and gains_from_int8(self._device):
             self._network.add_module("backbone", QuantisedResNet18(self._network.backbone, precision))
+        if isinstance(self._network, LargeNetwork):
+            self._network.merge_changes()
         fold(self._network).requires_grad_(False)
         self._network.to(self._device, precision, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._pairs = torch.from_numpy(skeleton.pair_indices(skeleton.mirror_pairs)).to(self._device)
