@@ -26,6 +26,18 @@ def test_a_spot_lands_where_the_crop_mapping_says(seed):
     np.testing.assert_allclose(to_frame(to_crop(point[None], square, 64), square, 64), point[None])
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_crop_at_any_zoom_and_past_any_edge_is_close_to_averaging_the_padded_frame(seed):
+    rng = np.random.default_rng(seed)
+    frame = cv2.resize(rng.integers(256, size=(7, 9, 3), dtype=np.uint8), (901, 703))
+    side = 32 * int(rng.integers(1, 30))
+    left, top = rng.integers(-side, 950, 2)
+    padded = np.pad(frame, ((1000, 1300), (1000, 1100), (0, 0)), constant_values=9)
+    plain = cv2.resize(padded[top + 1000 :, left + 1000 :][:side, :side], (32, 32), interpolation=cv2.INTER_AREA)
+    crop = cut(frame, np.array([left + (side - 1) / 2, top + (side - 1) / 2, side]), 32, padding=9)
+    assert np.abs(crop - plain.astype(int)).mean() < 1
+
+
 def test_a_flip_swaps_left_and_right():
     skeleton = human().skeleton
     joints = np.random.default_rng(0).integers(0, 40, (len(skeleton), 2)).astype(float)
@@ -65,8 +77,7 @@ def test_pairs_stay_within_one_clip_and_one_shot(tmp_path):
     clips = [_clip("a", [0, 1, 2, 3, 4, 50], [0, 0, 0, 1, 1, 1]), _clip("b", [51, 52], [1, 1])]
     store = StorePlan(16, ("nose",), clips).build(tmp_path)
     pairs = pairs_in_time(store, 0.1)
-    assert pairs[~pairs.flipped][["first", "second"]].to_numpy().tolist() == [[0, 1], [1, 2], [3, 4], [6, 7]]
-    assert pairs.flipped.sum() == 4
+    assert pairs[["first", "second"]].to_numpy().tolist() == [[0, 1], [1, 2], [3, 4], [6, 7]]
     np.testing.assert_allclose(store.picture(5)[8, 8], (50, 0, 200), atol=2)
 
 

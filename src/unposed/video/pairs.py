@@ -11,7 +11,7 @@ from unposed.video.store import FrameStore
 
 
 def pairs_in_time(store: FrameStore, seconds: float) -> pd.DataFrame:
-    """Pair each crop with the one about ``seconds`` later in its clip and shot, plain and flipped."""
+    """Pair each crop with the one about ``seconds`` later in its clip and shot. None is flipped."""
     times, found = store["time"], [np.empty((0, 2), dtype=np.int64)]
     shots = np.cumsum((np.diff(store["clip"], prepend=-1) != 0) | (np.diff(store["group"], prepend=-1) != 0))
     for shot in runs(np.ones(len(store), dtype=bool), shots):
@@ -21,7 +21,7 @@ def pairs_in_time(store: FrameStore, seconds: float) -> pd.DataFrame:
         # Neighbouring frames always make a pair, however slow the clip.
         close = (times[second] - times[first] <= 2 * seconds) | (store["frame"][second] - store["frame"][first] == 1)
         found.append(np.column_stack([first, second])[close])
-    return with_flips(np.concatenate(found))
+    return with_flips(np.concatenate(found), (False,))
 
 
 def pairs_in_groups(groups: np.ndarray, flips: bool, rng: np.random.Generator) -> pd.DataFrame:
@@ -37,7 +37,7 @@ def pairs_in_groups(groups: np.ndarray, flips: bool, rng: np.random.Generator) -
     return with_flips(np.concatenate(found), (False, True) if flips else (False,))
 
 
-def with_flips(pairs: np.ndarray, flips: tuple[bool, ...] = (False, True)) -> pd.DataFrame:
+def with_flips(pairs: np.ndarray, flips: tuple[bool, ...]) -> pd.DataFrame:
     """The table in which each of these (pairs, 2) stands once for each of ``flips``."""
     first, second = np.repeat(pairs, len(flips), axis=0).T
     return pd.DataFrame({"first": first, "second": second, "flipped": np.tile(flips, len(pairs))})

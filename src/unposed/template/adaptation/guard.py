@@ -25,10 +25,10 @@ _BLOCK, _EVERY = 16, 8
 
 def hold_out(store: FrameStore, pairs: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """The crops to teach, and pairs (pairs, 2) of others to check on; or, if those are too few, all for both."""
-    crops, plain = np.arange(len(store)), pairs.loc[~pairs["flipped"], ["first", "second"]].to_numpy()
+    crops, every = np.arange(len(store)), pairs[["first", "second"]].to_numpy()
     held = crops // _BLOCK % _EVERY == _EVERY // 2
-    checked = plain[held[plain].all(axis=1)]
-    return (crops[~held], checked) if len(checked) >= _BLOCK // 2 else (crops, plain)
+    checked = every[held[every].all(axis=1)]
+    return (crops[~held], checked) if len(checked) >= _BLOCK // 2 else (crops, every)
 
 
 def examine(reader: Reader, lessons: Lessons, held_out: np.ndarray) -> dict[str, float]:
