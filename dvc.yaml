@@ -74,7 +74,14 @@ stages:
     foreach: ${rebuild_starter}
     do:
       cmd: kedro run --env base --pipelines build_starter
-      deps: [src/unposed/template/bodies, src/unposed/template/figures, src/unposed/template/network.py, src/unposed/template/replay.py, src/unposed/template/starter.py]
+      deps:
+        - src/unposed/template/bodies
+        - src/unposed/template/figures
+        - src/unposed/template/heatmaps.py
+        - src/unposed/template/large_network.py
+        - src/unposed/template/network.py
+        - src/unposed/template/replay.py
+        - src/unposed/template/starter.py
       params:
         - conf/base/parameters_build_starter.yml: [starter]
       outs: [data/06_models/starter]

@@ -18,6 +18,7 @@ from statistics import mean
 
 import numpy as np
 import torch
+import yaml
 from common import show, steps_a_second
 
 import unposed
@@ -26,6 +27,7 @@ from unposed.template.figures.animation import Animation, Scene
 from unposed.template.settings import StarterSettings
 from unposed.template.starter import train_starter
 
+_GPU_PARAMETERS = Path(__file__).parents[1] / "conf/gpu/parameters.yml"
 _SAMPLE_SECONDS = 0.1
 
 Row = dict[str, float]
@@ -48,12 +50,14 @@ def watching_gpu(row: Row, last_seconds: float) -> Iterator[None]:
         row["GPU busy, %"] = mean(list(samples))
 
 
-def train(batch: int, showings: int, steps: int) -> Row:
-    loop = {"steps": max(20, steps), "batch_size": batch, "compile": "gpu" if showings > 1 else "never"}
-    settings = StarterSettings.parse({"early_steps": 0, "showings": showings, "thaw": showings > 1, "loop": loop})
+def train(steps: int) -> Row:
+    """As ``build_starter`` does, with ``--env gpu`` if there is one."""
+    chosen = yaml.safe_load(_GPU_PARAMETERS.read_bytes())["starter"]["training"] if torch.cuda.is_available() else {}
+    settings = StarterSettings.parse(chosen).changed({"early_steps": 0, "loop": {"steps": max(20, steps)}})
     row: Row = {}
     with watching_gpu(row, last_seconds=6):
-        row["a second"] = batch * steps_a_second(train_starter(human(), settings, kin=unposed.load_model().network))
+        model = train_starter(human(), settings, kin=unposed.load_model().network)
+        row["a second"] = settings.loop.batch_size * steps_a_second(model)
     return row
 
 
@@ -81,13 +85,11 @@ def predict(clip: Path | None, folder: Path | None, copies: int) -> Row:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clip", type=Path, nargs="?")
-    parser.add_argument("--batch", type=int, default=64)
-    parser.add_argument("--showings", type=int, default=1, help="above 1, the rest is also as in conf/gpu")
-    parser.add_argument("--steps", type=int, default=60, help="the second half is timed")
+    parser.add_argument("--steps", type=int, default=120, help="the second half is timed")
     parser.add_argument("--copies", type=int, default=1, help="also predict in this many processes at once")
     parser.add_argument("--large", action="store_true", help="also predict with the large model")
     arguments = parser.parse_args()
-    show({"figures trained on": train(arguments.batch, arguments.showings, arguments.steps)}, 0)
+    show({"figures trained on": train(arguments.steps)}, 0)
     for copies in sorted({1, arguments.copies}):
         show({f"frames predicted, {copies} at once": predict(arguments.clip, None, copies)}, 0)
     if arguments.large:
