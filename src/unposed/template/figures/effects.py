@@ -44,7 +44,7 @@ def bar(rng: Random, picture: np.ndarray) -> None:
     side = len(picture)
     gap, colour = side * log_uniform(rng, 0.05, 0.4), (255 * any_colours(rng, 1, 0.3)[0]).tolist()
     width = max(1, round(gap * log_uniform(rng, 0.03, 0.18)))
-    first = rng.normal(rng.choice((0, np.pi / 2)), 0.05 if rng.random() < 0.7 else 1)
+    first = rng.normal(rng.integers(2) * np.pi / 2, 0.05 if rng.random() < 0.7 else 1)
     for angle in (first, first + np.pi / 2)[: rng.integers(1, 3)]:
         along, across = np.array([np.cos(angle), np.sin(angle)]), np.array([-np.sin(angle), np.cos(angle)])
         middles = side / 2 + np.outer(np.arange(-side, side, gap) + rng.uniform(0, gap), across)
@@ -72,7 +72,7 @@ def stand_aside(rng: Random, layer: np.ndarray, in_front: bool) -> np.ndarray:
     """Move a figure from the middle to where a bystander would be."""
     side = len(layer)
     scale, nearest = (rng.uniform(0.9, 1.3), 0.3) if in_front else (rng.uniform(0.35, 1.05), 0.18)
-    shift = side * np.array([rng.uniform(nearest, 0.5) * rng.choice((-1, 1)), rng.normal(-0.05, 0.1)])
+    shift = side * np.array([rng.uniform(nearest, 0.5) * (2 * rng.integers(2) - 1), rng.normal(-0.05, 0.1)])
     return cv2.warpAffine(layer, np.column_stack([scale * np.eye(2), (1 - scale) * side / 2 + shift]), (side, side))
 
 
