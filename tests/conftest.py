@@ -1,3 +1,5 @@
+import os
+
 import pytest
 import torch
 from safetensors.torch import save_file
@@ -5,6 +7,20 @@ from support import filmed, save_clip
 
 import unposed
 from unposed.backbones import VGG_STAGES, vgg_features
+
+
+def pytest_configure():
+    """The workers inherit this. Two of one thread each finish sooner than one of two."""
+    os.environ["OMP_NUM_THREADS"] = "1"
+
+
+@pytest.fixture
+def two_threads():
+    """For tests in which batches must be shared among lanes."""
+    usual = torch.get_num_threads()
+    torch.set_num_threads(2)
+    yield
+    torch.set_num_threads(usual)
 
 
 @pytest.fixture(scope="session")

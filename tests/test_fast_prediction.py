@@ -25,6 +25,8 @@ from unposed.training.lanes import Lanes
 from unposed.video.decode import open_footage
 from unposed.video.frames import Pictures
 
+pytestmark = pytest.mark.usefixtures("two_threads")
+
 CPU = torch.device("cpu")
 SQUARE = np.array([160.0, 120, 210])
 

@@ -16,6 +16,8 @@ from unposed.template.tracking.sighting import _reframe
 from unposed.template.tracking.smoothing import smooth
 from unposed.template.tracking.visibility import bridged
 
+pytestmark = pytest.mark.usefixtures("two_threads")
+
 
 @pytest.mark.parametrize(
     "scene",
