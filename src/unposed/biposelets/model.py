@@ -1,11 +1,10 @@
 """A biposelet model."""
 
-from collections.abc import Iterator
 from typing import Self
 
 from unposed.biposelets.detector import Detector
 from unposed.biposelets.networks import BiposeletNetwork
-from unposed.biposelets.sequence import Step, follow
+from unposed.biposelets.sequence import follow
 from unposed.biposelets.settings import Architecture
 from unposed.biposelets.stitching import assemble
 from unposed.model_card import ModelCard
@@ -34,13 +33,7 @@ class BiposeletModel(Model):
         return Detector(self.network, self.architecture)
 
     def predict(self, footage: Footage, person_at: tuple[float, float] | None = None) -> Poses:
-        company = False
-
-        def steps() -> Iterator[Step]:
-            nonlocal company
-            for step in follow(self.detector(), checked_frames(footage, LONGEST_SIDE, person_at), person_at):
-                company = step.company
-                yield step
-
-        poses = assemble(steps(), self.skeleton, self.architecture.detection)
-        return closing_notes(poses, footage, person_at, company)
+        company: list[int] = []
+        steps = follow(self.detector(), checked_frames(footage, LONGEST_SIDE, person_at), person_at, company)
+        poses = assemble(steps, self.skeleton, self.architecture.detection)
+        return closing_notes(poses, footage, person_at, bool(company))

@@ -29,7 +29,6 @@ class Step:
     size: tuple[int, int]
     scale: float
     candidates: Candidates
-    company: bool = False  # whether somebody else has been noticed by now
 
 
 NOBODY = Candidates(np.empty((0, 2, 0, 2)), np.empty(0), np.empty((0, 0)), np.empty((0, 0)))
@@ -48,11 +47,19 @@ def consecutive(frames: Iterable[Frame], at_cuts: bool = True) -> Iterator[tuple
         yield previous, previous
 
 
-def follow(detector: Detector, frames: Iterable[Frame], person_at: tuple[float, float] | None = None) -> Iterator[Step]:
-    """With no labels: search the whole frame over scales, then look only round the last pose."""
+def follow(
+    detector: Detector,
+    frames: Iterable[Frame],
+    person_at: tuple[float, float] | None = None,
+    company: list[int] | None = None,
+) -> Iterator[Step]:
+    """With no labels: search the whole frame over scales, then look only round the last pose.
+
+    ``company`` gains the number of a frame in which somebody else was noticed.
+    """
     tree, factor = detector.tree, detector.architecture.scale_factor
     last, scale, wait, expected = None, 0.0, 0, -1
-    company, survey_due = False, 0.0
+    survey_due = 0.0
     for first, second in consecutive(frames):
         if first.index != expected:
             last, wait = None, 0
@@ -69,10 +76,11 @@ def follow(detector: Detector, frames: Iterable[Frame], person_at: tuple[float, 
             scale += 0.3 * (max(float(tree.scale(last, factor)), 8.0) - scale)
             # Whoever was pointed at is looked for where they were last seen.
             person_at = person_at and tuple(last[1].mean(axis=0))
-            if not company and first.time >= survey_due:
+            if company == [] and first.time >= survey_due:
                 survey_due = first.time + _SURVEY_SECONDS
-                company = _somebody_beside(detector, first, second, last, scale)
-        yield Step((first.index, second.index), (first.time, second.time), first.size, scale, found, company)
+                if _somebody_beside(detector, first, second, last, scale):
+                    company.append(first.index)
+        yield Step((first.index, second.index), (first.time, second.time), first.size, scale, found)
 
 
 def follow_labels(detector: Detector, frames: Iterable[Frame], points: Mapping[int, np.ndarray]) -> Iterator[Step]:
