@@ -18,7 +18,7 @@ from unposed.template.large_network import LargeNetwork
 from unposed.template.network import PoseNetwork
 from unposed.template.reader import Reader
 from unposed.template.settings import Side, TrackingSettings
-from unposed.template.tracking.sighting import look, settle
+from unposed.template.tracking.sighting import WORTH_REFRAMING, look, settle
 from unposed.template.tracking.track import track
 from unposed.video.frames import Footage, Frame
 
@@ -56,7 +56,7 @@ class TemplateModel(Model):
         reader, size = self._crop_reader, crops.shape[1]
         frames = [Frame(index, 0.0, crop, (size, size)) for index, crop in enumerate(crops)]
         whole = look(reader, frames, [np.array([(size - 1) / 2, (size - 1) / 2, size])] * len(frames), mirror="both")
-        framed = settle(reader, frames, whole, rounds=2, least_score=0.25, tolerance=0.08, mirror="both")
+        framed = settle(reader, frames, whole, rounds=2, least_score=WORTH_REFRAMING, tolerance=0.08, mirror="both")
         return np.array([sighting.reading.xy for sighting in framed])
 
     def predict(self, footage: Footage, person_at: tuple[float, float] | None = None) -> Poses:

@@ -19,6 +19,7 @@ _SMALLEST_CROP = 32  # frame pixels
 DOUBTFUL = 0.8  # a sighting with a lower score may be of part of the body
 KEPT = 0.45  # the score below which a followed person counts as lost
 MISFIT = 0.13  # a followed person's crop that is further from the best one is read again
+WORTH_REFRAMING = 0.25  # the least score at which that is done
 _STRAY = 2.5  # times the length of the next longest bone
 SURE = 0.3  # joints with less confidence do not steer the crop
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from unposed.template.heatmaps import Reading
 from unposed.template.reader import Reader
-from unposed.template.tracking.sighting import KEPT, MISFIT, SURE, Sighting, Step, look, settle
+from unposed.template.tracking.sighting import KEPT, MISFIT, SURE, WORTH_REFRAMING, Sighting, Step, look, settle
 from unposed.video.frames import read_ahead
 
 _STILL = 0.035  # the furthest that any joint may move over two frames, as a share of the crop's side
@@ -40,7 +40,7 @@ def read_pending(reader: Reader, steps: Iterable[Step]) -> Iterator[Step]:
         pending = {frame: seen for frame, seen in block.items() if seen is not None and seen.pending}
         frames, squares = list(pending), [seen.next_square for seen in pending.values()]
         looked = look(reader, frames, squares, "alternate", stride=2)
-        settled = settle(reader, frames, looked, 1, least_score=0.25, tolerance=MISFIT, mirror="alternate")
+        settled = settle(reader, frames, looked, 1, WORTH_REFRAMING, MISFIT, "alternate")
         block |= {frame: seen if seen.score >= KEPT else None for frame, seen in zip(frames, settled, strict=True)}
         yield from block.items()
 

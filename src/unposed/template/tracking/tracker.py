@@ -11,7 +11,7 @@ from unposed.template.reader import Reader
 from unposed.template.settings import Mirror, TrackingSettings
 from unposed.template.tracking.evidence import clear
 from unposed.template.tracking.search import prominence, search
-from unposed.template.tracking.sighting import DOUBTFUL, KEPT, MISFIT, Sighting, Step, look, settle
+from unposed.template.tracking.sighting import DOUBTFUL, KEPT, MISFIT, WORTH_REFRAMING, Sighting, Step, look, settle
 from unposed.template.tracking.skimming import interleave
 from unposed.template.tracking.subject import Subject
 from unposed.video.frames import Frame
@@ -143,7 +143,7 @@ class Tracker:
         # Once the subject has left a stale square, whoever is in it may be somebody else.
         left = np.flatnonzero(misfits > 2 * MISFIT)
         sightings = sightings[: max(left[0] + 1, _USUAL_BATCH[0] // stride)] if len(left) else sightings
-        settled = settle(self.reader, frames, sightings, 2, least_score=0.25, tolerance=MISFIT, mirror=mirror)
+        settled = settle(self.reader, frames, sightings, 2, WORTH_REFRAMING, MISFIT, mirror)
         return _held_open(settled), bool((misfits > MISFIT).mean() <= 0.1)
 
     def _survey(self, frame: Frame, sighting: Sighting, proven: bool) -> bool:
