@@ -78,6 +78,7 @@ def test_pairs_stay_within_one_clip_and_one_shot(tmp_path):
     store = StorePlan(16, ("nose",), clips).build(tmp_path)
     pairs = pairs_in_time(store, 0.1)
     assert pairs[["first", "second"]].to_numpy().tolist() == [[0, 1], [1, 2], [3, 4], [6, 7]]
+    assert not pairs.flipped.any()
     np.testing.assert_allclose(store.picture(5)[8, 8], (50, 0, 200), atol=2)
 
 

@@ -21,7 +21,7 @@ def pairs_in_time(store: FrameStore, seconds: float) -> pd.DataFrame:
         # Neighbouring frames always make a pair, however slow the clip.
         close = (times[second] - times[first] <= 2 * seconds) | (store["frame"][second] - store["frame"][first] == 1)
         found.append(np.column_stack([first, second])[close])
-    return with_flips(np.concatenate(found), (False,))
+    return _table(np.concatenate(found), flips=False)
 
 
 def pairs_in_groups(groups: np.ndarray, flips: bool, rng: np.random.Generator) -> pd.DataFrame:
@@ -34,13 +34,14 @@ def pairs_in_groups(groups: np.ndarray, flips: bool, rng: np.random.Generator) -
         count = len(members) // 2
         count = (count + 1) // 2 if flips else count
         found.append(rng.permutation(members)[: 2 * count].reshape(-1, 2))
-    return with_flips(np.concatenate(found), (False, True) if flips else (False,))
+    return _table(np.concatenate(found), flips)
 
 
-def with_flips(pairs: np.ndarray, flips: tuple[bool, ...]) -> pd.DataFrame:
-    """The table in which each of these (pairs, 2) stands once for each of ``flips``."""
-    first, second = np.repeat(pairs, len(flips), axis=0).T
-    return pd.DataFrame({"first": first, "second": second, "flipped": np.tile(flips, len(pairs))})
+def _table(pairs: np.ndarray, flips: bool) -> pd.DataFrame:
+    """A row for each of these (pairs, 2) and, with ``flips``, a flipped one after it."""
+    flipped = (False, True) if flips else (False,)
+    first, second = np.repeat(pairs, len(flipped), axis=0).T
+    return pd.DataFrame({"first": first, "second": second, "flipped": np.tile(flipped, len(pairs))})
 
 
 def flip(picture: np.ndarray, joints: np.ndarray, mirror_order: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
