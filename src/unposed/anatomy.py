@@ -29,6 +29,8 @@ REGIONS = {
     "arms": sum(_both_sides(("*_shoulder", "*_elbow", "*_wrist")), ()),
     "legs": sum(_both_sides(("*_hip", "*_knee", "*_ankle")), ()),
 }
+HEAD_END = ("neck", "chest", "left_shoulder", "right_shoulder")
+FOOT_END = ("pelvis", *REGIONS["legs"])
 # The angle at each middle joint.
 ANGLES = _both_sides(
     ("*_hip", "*_shoulder", "*_elbow"),

@@ -1,15 +1,17 @@
 """Searching a whole frame for bodies: look at tiles, then zoom on the promising answers."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
+from unposed import anatomy
 from unposed.template.reader import Reader
-from unposed.template.tracking.evidence import plausible
-from unposed.template.tracking.sighting import Sighting, look, settle
+from unposed.template.tracking.evidence import clear, plausible
+from unposed.template.tracking.sighting import Sighting, look, look_again, settle
 from unposed.video.frames import Frame
 
-_PROMISING = 0.15
+_PROMISING, _PROMISING_TURNED = 0.15, 0.45
 _MOST_CANDIDATES = 6
 _STEP_BACK = 1.8
 _TILE_SHARES = (1.0, 0.45, 0.18)  # of the frame's longer side; the last finds bodies of about 4% of it
@@ -17,30 +19,48 @@ _SMALLEST_TILE = 72
 
 
 def search(reader: Reader, frame: Frame, thorough: bool, near: np.ndarray | None = None) -> list[Sighting]:
-    """The distinct bodies in a frame. A quick search leaves out the finest tiles.
+    """The distinct bodies in a frame. A quick search leaves out the finest tiles, and turns none.
 
     ``near`` is a pixel of ``frame.rgb`` that gets tiles of its own.
     """
+    pointed = [] if near is None else [np.array([*near, share * max(frame.rgb.shape[:2])]) for share in _TILE_SHARES]
+    coarse = _tiles(frame, _TILE_SHARES[:-1])
+    tiles = pointed + (_tiles(frame, _TILE_SHARES) if thorough else coarse)
+    glimpses = look(reader, [frame] * len(tiles), tiles)
+    bodies = _confirm(reader, frame, glimpses[: len(pointed)] + _best(glimpses[len(pointed) :], _PROMISING))
+    upright = any(clear(body, frame) and body.turns == 0 for body in bodies)
+    if thorough and not upright and anatomy.is_human(reader.skeleton.joints):
+        # Turned tiles give an object three more chances, so only a clear body counts.
+        glimpses = look(reader, [frame] * 3 * len(coarse), 3 * coarse, turns=np.repeat([1, 2, 3], len(coarse)))
+        bodies += [body for body in _confirm(reader, frame, _best(glimpses, _PROMISING_TURNED)) if clear(body, frame)]
+    return _distinct(sorted(bodies, key=prominence, reverse=True))
+
+
+def _tiles(frame: Frame, shares: tuple[float, ...]) -> list[np.ndarray]:
     height, width = frame.rgb.shape[:2]
-    sides = [share * max(width, height) for share in _TILE_SHARES]
-    tiles = [
+    return [
         np.array([x, y, side])
-        for level, side in enumerate(sides if thorough else sides[:-1])
+        for level, side in enumerate(share * max(width, height) for share in shares)
         if level == 0 or side >= _SMALLEST_TILE
         for y in _tile_centres(height, side)
         for x in _tile_centres(width, side)
     ]
-    pointed = [] if near is None else [np.array([*near, side]) for side in sides]
-    glimpses = look(reader, [frame] * (len(pointed) + len(tiles)), pointed + tiles)
-    ranked = sorted(glimpses[len(pointed) :], key=lambda seen: -seen.score)
-    candidates = glimpses[: len(pointed)] + _distinct([seen for seen in ranked if seen.score >= _PROMISING])
+
+
+def _best(glimpses: list[Sighting], least_score: float) -> list[Sighting]:
+    return _distinct(sorted((seen for seen in glimpses if seen.score >= least_score), key=lambda seen: -seen.score))
+
+
+def _confirm(reader: Reader, frame: Frame, candidates: list[Sighting]) -> list[Sighting]:
+    """The bodies that some glimpses lead to. One may be listed twice."""
     likely = _zoom(reader, frame, candidates)
     # Half a body can pass for a whole one, so each is also looked at from further back.
-    wider = look(reader, [frame] * len(likely), [seen.next_square * (1, 1, _STEP_BACK) for seen in likely])
+    further = [replace(seen, next_square=seen.next_square * (1, 1, _STEP_BACK)) for seen in likely]
+    wider = look_again(reader, [frame] * len(likely), further)
     likely += _zoom(reader, frame, wider)
     # A body holds up when it is mirrored; a chance likeness seldom does.
-    checked = look(reader, [frame] * len(likely), [seen.next_square for seen in likely], mirror="both")
-    return _distinct(sorted((seen for seen in checked if plausible(seen, frame)), key=prominence, reverse=True))
+    checked = look_again(reader, [frame] * len(likely), likely, mirror="both")
+    return [seen for seen in checked if plausible(seen, frame)]
 
 
 def _zoom(reader: Reader, frame: Frame, glimpses: list[Sighting]) -> list[Sighting]:

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from unposed.poses import bounds
 from unposed.template.heatmaps import Reading
 from unposed.template.reader import Reader
 from unposed.template.settings import Mirror
+from unposed.template.tracking.turning import turn_back, upright_turns
 from unposed.video.crops import cut, to_frame
 from unposed.video.frames import Frame
 
@@ -31,6 +33,8 @@ class Sighting:
     square: np.ndarray
     reading: Reading
     next_square: np.ndarray  # the square that would frame this body best
+    turns: int  # quarter turns with which the crop was shown
+    next_turns: int
     pending: bool = False  # only guessed from the frames on either side, and still to be read
 
     @cached_property
@@ -41,9 +45,9 @@ class Sighting:
 
     @property
     def misfit(self) -> float:
-        """How far the square is from the best one, as a share of its side."""
+        """How far the square is from the best one, as a share of its side; 1 if it should be turned."""
         shift = np.abs(self.next_square[:2] - self.square[:2]).max() / self.square[2]
-        return max(shift, 0.7 * abs(np.log(self.next_square[2] / self.square[2])))
+        return max(shift, 0.7 * abs(np.log(self.next_square[2] / self.square[2])), self.turns != self.next_turns)
 
     @property
     def sure_joints(self) -> np.ndarray:
@@ -61,26 +65,59 @@ Step = tuple[Frame, Sighting | None]
 
 
 def look(
-    reader: Reader, frames: Sequence[Frame], squares: Sequence[np.ndarray], mirror: Mirror = "never", stride: int = 1
+    reader: Reader,
+    frames: Sequence[Frame],
+    squares: Sequence[np.ndarray],
+    turns: ArrayLike = 0,
+    mirror: Mirror = "never",
+    stride: int = 1,
 ) -> list[Sighting]:
-    """Read one square (centre x, centre y, side) of each frame. Mirroring alternates every ``stride`` frames."""
+    """Read one square (centre x, centre y, side) of each frame, given quarter ``turns`` for all or for each.
+
+    Mirroring alternates every ``stride`` frames.
+    """
     if not frames:
         return []
-    return reader.lanes.share(lambda part: _look(reader, frames[part], squares[part], mirror, stride), len(frames))
+    each = np.broadcast_to(turns, len(frames))
+    return reader.lanes.share(
+        lambda part: _look(reader, frames[part], squares[part], each[part], mirror, stride), len(frames)
+    )
+
+
+def look_again(
+    reader: Reader, frames: Sequence[Frame], sightings: Sequence[Sighting], mirror: Mirror = "never", stride: int = 1
+) -> list[Sighting]:
+    """Read each frame as its sighting says would be best."""
+    squares, turns = [seen.next_square for seen in sightings], [seen.next_turns for seen in sightings]
+    return look(reader, frames, squares, turns, mirror, stride)
 
 
 def _look(
-    reader: Reader, frames: Sequence[Frame], squares: Sequence[np.ndarray], mirror: Mirror, stride: int
+    reader: Reader,
+    frames: Sequence[Frame],
+    squares: Sequence[np.ndarray],
+    turns: np.ndarray,
+    mirror: Mirror,
+    stride: int,
 ) -> list[Sighting]:
-    crops = np.stack([cut(frame.rgb, square, reader.side) for frame, square in zip(frames, squares, strict=True)])
+    crops = np.stack(
+        [
+            np.rot90(cut(frame.rgb, square, reader.side), turn)
+            for frame, square, turn in zip(frames, squares, turns, strict=True)
+        ]
+    )
     placed = np.array(squares)
     reading = reader.read(
         crops,
         np.array([frame.index // stride % 2 == 1 for frame in frames]) if mirror == "alternate" else mirror == "both",
     )
-    reading = replace(reading, xy=to_frame(reading.xy, placed, reader.side))
+    reading = replace(reading, xy=to_frame(turn_back(reading.xy, turns, reader.side), placed, reader.side))
     better = _reframe(reading, placed, reader.skeleton.pair_indices(reader.skeleton.bones), frames[0].rgb.shape[1::-1])
-    return [Sighting(placed[index], reading[index], better[index]) for index in range(len(placed))]
+    upright = upright_turns(reader.skeleton, np.where(reading.confidence[..., None] > SURE, reading.xy, np.nan), turns)
+    return [
+        Sighting(placed[index], reading[index], better[index], turns[index], upright[index])
+        for index in range(len(placed))
+    ]
 
 
 def settle(
@@ -96,9 +133,7 @@ def settle(
     sightings = list(sightings)
     for _ in range(rounds):
         loose = [index for index, seen in enumerate(sightings) if seen.misfit > tolerance and seen.score >= least_score]
-        again = look(
-            reader, [frames[index] for index in loose], [sightings[index].next_square for index in loose], mirror
-        )
+        again = look_again(reader, [frames[index] for index in loose], [sightings[index] for index in loose], mirror)
         for index, sighting in zip(loose, again, strict=True):
             sightings[index] = sighting
     return sightings

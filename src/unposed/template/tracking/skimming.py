@@ -5,13 +5,14 @@ rest do not steer the track, and are read while it goes on.
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice, pairwise
 
 import numpy as np
 
 from unposed.template.heatmaps import Reading
 from unposed.template.reader import Reader
-from unposed.template.tracking.sighting import KEPT, MISFIT, SURE, WORTH_REFRAMING, Sighting, Step, look, settle
+from unposed.template.tracking.sighting import KEPT, MISFIT, SURE, WORTH_REFRAMING, Sighting, Step, look_again, settle
 from unposed.video.frames import read_ahead
 
 _STILL = 0.035  # the furthest that any joint may move over two frames, as a share of the crop's side
@@ -38,8 +39,8 @@ def read_pending(reader: Reader, steps: Iterable[Step]) -> Iterator[Step]:
     ahead = read_ahead(steps, depth=_BLOCK // 2)
     while block := dict(islice(ahead, _BLOCK)):
         pending = {frame: seen for frame, seen in block.items() if seen is not None and seen.pending}
-        frames, squares = list(pending), [seen.next_square for seen in pending.values()]
-        looked = look(reader, frames, squares, "alternate", stride=2)
+        frames = list(pending)
+        looked = look_again(reader, frames, list(pending.values()), "alternate", stride=2)
         settled = settle(reader, frames, looked, 1, WORTH_REFRAMING, MISFIT, "alternate")
         block |= {frame: seen if seen.score >= KEPT else None for frame, seen in zip(frames, settled, strict=True)}
         yield from block.items()
@@ -48,4 +49,5 @@ def read_pending(reader: Reader, steps: Iterable[Step]) -> Iterator[Step]:
 def _between(first: Sighting, second: Sighting, pending: bool) -> Sighting:
     parts = zip(vars(first.reading).values(), vars(second.reading).values(), strict=True)
     reading = Reading(*((one + other) / 2 for one, other in parts))
-    return Sighting((first.square + second.square) / 2, reading, (first.next_square + second.next_square) / 2, pending)
+    square, next_square = (first.square + second.square) / 2, (first.next_square + second.next_square) / 2
+    return replace(second, square=square, reading=reading, next_square=next_square, pending=pending)

@@ -118,7 +118,7 @@ class Tracker:
             mirror = "both" if sparse and self.settings.mirror == "alternate" else self.settings.mirror
             stride = 2 if self.settings.smooth and mirror == "alternate" and len(batch) % 2 == 0 else 1
             squares = [last.next_square + velocity * ahead for ahead in range(stride, len(batch) + 1, stride)]
-            read, steady = self._read(batch[stride - 1 :: stride], squares, mirror, stride)
+            read, steady = self._read(batch[stride - 1 :: stride], squares, last.next_turns, mirror, stride)
             held = list(takewhile(lambda seen: seen.score >= KEPT, read))
             if not held and stride == 1:
                 return
@@ -135,10 +135,13 @@ class Tracker:
                 frame, last = batch[kept - 1], held[-1]
 
     def _read(
-        self, frames: list[Frame], squares: list[np.ndarray], mirror: Mirror, stride: int
+        self, frames: list[Frame], squares: list[np.ndarray], turns: int, mirror: Mirror, stride: int
     ) -> tuple[list[Sighting], bool]:
         """Sightings in the first of ``frames``, which are ``stride`` apart, and whether the squares were right."""
-        sightings = _held_open(look(self.reader, frames, squares, mirror, stride))
+        sightings = _held_open(look(self.reader, frames, squares, turns, mirror, stride))
+        # A tumbling body is soon upside down, and may then be taken for one that stands.
+        turning = np.flatnonzero([seen.next_turns != turns for seen in sightings])
+        sightings = sightings[: turning[0] + 1] if len(turning) else sightings
         misfits = np.array([seen.misfit for seen in sightings])
         # Once the subject has left a stale square, whoever is in it may be somebody else.
         left = np.flatnonzero(misfits > 2 * MISFIT)
