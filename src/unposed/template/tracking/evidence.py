@@ -14,6 +14,7 @@ from unposed.video.frames import Frame
 _SHARES = (0.18, 0.6)
 _PLAUSIBLE = (0.9, 0.65)
 _CLEAR = (0.985, 0.86)
+_TURNED_STRICTNESS = 0.5  # of the way from those to 1, since few people lie and many things do
 _SMALLEST_SQUARE = 40  # pixels
 _CLEAR_SECONDS, _LASTING_SECONDS = 0.3, 0.8
 _STIR_SECONDS, _STIR_LEVELS = 0.4, 14
@@ -40,6 +41,8 @@ def judge(sighting: Sighting, frame: Frame, stirred: bool) -> tuple[bool, ...]:
 def _passes(sighting: Sighting, frame: Frame, scores: tuple[float, float], slack: float) -> bool:
     side = sighting.next_square[2]
     needed = np.interp(np.log(side / max(frame.rgb.shape[:2])), np.log(_SHARES), scores)
+    if sighting.turns:
+        needed += _TURNED_STRICTNESS * (1 - needed)
     return bool(side >= _SMALLEST_SQUARE and sighting.score >= needed - slack)
 
 

@@ -18,6 +18,7 @@ from unposed.video.frames import Frame
 FILL = 0.82  # the share of a crop's side that a whole body's joints span; the painter's usual framing
 _PARTIAL_FILL = 0.7  # of half a body, whose head and hands take more of the crop
 _SMALLEST_CROP = 32  # frame pixels
+_SCORED_JOINTS = (0.44, 0.55)  # shares; of a person, 7 reach the elbows and 9 the wrists
 DOUBTFUL = 0.8  # a sighting with a lower score may be of part of the body
 KEPT = 0.45  # the score below which a followed person counts as lost
 MISFIT = 0.13  # a followed person's crop that is further from the best one is read again
@@ -39,9 +40,11 @@ class Sighting:
 
     @cached_property
     def score(self) -> float:
-        """How much this looks like a body, from 0 to 1. Half of a body can score in full."""
+        """How much this looks like a body, from 0 to 1. A body cut off at the waist can score in full."""
         confidence = np.sort(self.reading.confidence)
-        return float(confidence[-max(1, round(0.55 * len(confidence))) :].mean())
+        fewest, most = (max(1, round(share * len(confidence))) for share in _SCORED_JOINTS)
+        maybe_in_view = int((self.reading.in_view > 0.1).sum())
+        return float(confidence[-min(max(maybe_in_view, fewest), most) :].mean())
 
     @property
     def misfit(self) -> float:
