@@ -11,7 +11,7 @@ from unposed.template.adaptation.flow import carry
 from unposed.template.adaptation.lessons import Lessons
 from unposed.template.reader import Reader
 from unposed.template.tracking.sighting import FILL, look, settle
-from unposed.video.crops import cut, to_frame
+from unposed.template.tracking.turning import turn_back, upright_turns
 from unposed.video.frames import Frame
 from unposed.video.store import FrameStore
 
@@ -77,14 +77,21 @@ def objections(before: dict[str, float], after: dict[str, float]) -> list[str]:
 
 def _read_stored(reader: Reader, store: FrameStore, indices: np.ndarray) -> np.ndarray:
     """Joints (crops, joints, 2) in the stored crops' pixels."""
+    frames, turns = _as_frames(reader, store, indices)
     middle = np.array([(store.size - 1) / 2, (store.size - 1) / 2, store.size / MARGIN])
-    crops = np.stack([cut(store.picture(index), middle, reader.side) for index in indices])
-    return to_frame(reader.read(crops, mirror=True).xy, middle, reader.side)
+    return np.array([seen.reading.xy for seen in look(reader, frames, [middle] * len(frames), turns, "both")])
 
 
 def _read_from_half(reader: Reader, store: FrameStore, indices: np.ndarray) -> np.ndarray:
     """As ``_read_stored``, but the first look is at the upper or the lower half of the body, in turn."""
+    frames, turns = _as_frames(reader, store, indices)
+    centres = store.size * np.resize([(0.5, 0.35), (0.5, 0.65)], (len(frames), 1, 2))
+    halves = [np.append(centre, 0.45 * store.size) for centre in turn_back(centres, turns, store.size)]
+    framed = settle(reader, frames, look(reader, frames, halves, turns), rounds=4, least_score=0, tolerance=0.08)
+    return np.array([seen.reading.xy for seen in framed])
+
+
+def _as_frames(reader: Reader, store: FrameStore, indices: np.ndarray) -> tuple[list[Frame], np.ndarray]:
+    """Stored crops, and the quarter turns that stand their bodies upright."""
     frames = [Frame(int(index), 0.0, store.picture(index), (store.size, store.size)) for index in indices]
-    halves = [store.size * np.array([0.5, (0.35, 0.65)[turn % 2], 0.45]) for turn in range(len(frames))]
-    framed = settle(reader, frames, look(reader, frames, halves), rounds=4, least_score=0, tolerance=0.08)
-    return np.array([sighting.reading.xy for sighting in framed])
+    return frames, upright_turns(reader.skeleton, store["joints"][indices])

@@ -11,6 +11,7 @@ from unposed.template.figures.chance import Random, log_uniform
 from unposed.template.figures.effects import cover
 from unposed.template.figures.painter import Painter
 from unposed.template.figures.sensor import degrade
+from unposed.template.tracking.turning import upright_turns
 from unposed.training.loop import Draw
 from unposed.video.crops import PADDING, inside
 from unposed.video.pairs import flip
@@ -55,7 +56,9 @@ class Lessons:
         # A search sees bodies from too near and too far, and the network must go on coping with that.
         zooms, drift = ((0.4, 2.0), 0.15) if rng.random() < _SEARCHING else ((0.75, 1.15), 0.04)
         zoom = self.side / len(picture) * MARGIN * log_uniform(rng, *zooms)
-        matrix: np.ndarray = cv2.getRotationMatrix2D((middle, middle), rng.normal(0, 18), zoom)
+        # The tracker will show this body upright.
+        (turns,) = upright_turns(self.painter.rig.template.skeleton, joints[None])
+        matrix: np.ndarray = cv2.getRotationMatrix2D((middle, middle), rng.normal(90 * turns, 18), zoom)
         matrix[:, 2] += (self.side - 1) / 2 - middle + rng.normal(0, drift * self.side, 2)
         picture = cv2.warpAffine(picture, matrix, (self.side, self.side), borderValue=(PADDING,) * 3)
         if rng.random() < 0.4:

@@ -64,8 +64,8 @@ def convincing(stretches: list[np.ndarray], clip_length: int, fps: float) -> lis
     """Which stretches of one clip's track were a body, given each frame's ``VERDICTS``.
 
     A stretch must often be clear; or else plausible and moving. An object moves too when it is handled,
-    but its likeness to a body comes and goes. So movement counts only if the clip surely shows somebody,
-    or if the likeness lasts.
+    but its likeness to a body comes and goes. So movement counts only if the likeness lasts, or if the clip
+    surely shows somebody. In such a clip, a clear stretch may also be brief, as between two spoilt frames.
     """
 
     def often(verdicts: np.ndarray, seconds: float) -> bool:
@@ -80,4 +80,7 @@ def convincing(stretches: list[np.ndarray], clip_length: int, fps: float) -> lis
         lasting = lively and often(frames["plausible"], _LASTING_SECONDS)
         return bool((backed or lasting) and frames["stirred"].mean() > 0.5)
 
-    return [sure or moving_body(frames) for frames, sure in zip(stretches, proven, strict=True)]
+    def glimpsed(frames: np.ndarray) -> bool:
+        return any(proven) and len(frames) > 1 and bool(frames["clear"].mean() > 0.7)
+
+    return [sure or glimpsed(frames) or moving_body(frames) for frames, sure in zip(stretches, proven, strict=True)]
