@@ -11,9 +11,10 @@ from unposed.template.tracking.evidence import clear, plausible
 from unposed.template.tracking.sighting import Sighting, look, look_again, settle
 from unposed.video.frames import Frame
 
-_PROMISING, _PROMISING_TURNED = 0.15, 0.45
+_PROMISING, _LIKELY = 0.15, 0.45  # scores of a first glimpse
 _MOST_CANDIDATES = 6
 _STEP_BACK = 1.8
+_TORN = 6.0  # times the median bone; a spine is about 2
 _TILE_SHARES = (1.0, 0.45, 0.18)  # of the frame's longer side; the last finds bodies of about 4% of it
 _SMALLEST_TILE = 72
 
@@ -32,8 +33,16 @@ def search(reader: Reader, frame: Frame, thorough: bool, near: np.ndarray | None
     if thorough and not upright and anatomy.is_human(reader.skeleton.joints):
         # Turned tiles give an object three more chances, so only a clear body counts.
         glimpses = look(reader, [frame] * 3 * len(coarse), 3 * coarse, turns=np.repeat([1, 2, 3], len(coarse)))
-        bodies += [body for body in _confirm(reader, frame, _best(glimpses, _PROMISING_TURNED)) if clear(body, frame)]
+        bodies += [body for body in _confirm(reader, frame, _best(glimpses, _LIKELY)) if clear(body, frame)]
     return _distinct(sorted(bodies, key=prominence, reverse=True))
+
+
+def search_beside(reader: Reader, frame: Frame, square: np.ndarray, turns: int) -> list[Sighting]:
+    """The distinct bodies within a few steps of one that was seen in ``square``, and of about its size."""
+    tiles = [square + square[2] * np.array([x, y, 0.2]) for y in (-0.4, 0, 0.4) for x in (-1, -0.5, 0, 0.5, 1)]
+    glimpses = look(reader, [frame] * len(tiles), tiles, turns)
+    bodies = _zoom(reader, frame, _best(glimpses, _LIKELY))
+    return _distinct([body for body in bodies if plausible(body, frame)])
 
 
 def _tiles(frame: Frame, shares: tuple[float, ...]) -> list[np.ndarray]:
@@ -60,13 +69,21 @@ def _confirm(reader: Reader, frame: Frame, candidates: list[Sighting]) -> list[S
     likely += _zoom(reader, frame, wider)
     # A body holds up when it is mirrored; a chance likeness seldom does.
     checked = look_again(reader, [frame] * len(likely), likely, mirror="both")
-    return [seen for seen in checked if plausible(seen, frame)]
+    return [seen for seen in checked if plausible(seen, frame) and not _torn(reader, seen)]
 
 
 def _zoom(reader: Reader, frame: Frame, glimpses: list[Sighting]) -> list[Sighting]:
     """Frame each glimpse properly, and keep those that may be bodies."""
     framed = settle(reader, [frame] * len(glimpses), glimpses, rounds=4, least_score=_PROMISING, tolerance=0.08)
     return [seen for seen in framed if plausible(seen, frame, slack=0.1)]
+
+
+def _torn(reader: Reader, sighting: Sighting) -> bool:
+    """Whether some bones are so long that they must join two people."""
+    starts, ends = sighting.sure_joints[reader.skeleton.pair_indices(reader.skeleton.bones).T]
+    lengths = np.linalg.norm(ends - starts, axis=-1)
+    known = lengths[np.isfinite(lengths)]
+    return len(known) > 0 and bool(known.max() > _TORN * np.median(known))
 
 
 def prominence(sighting: Sighting) -> float:

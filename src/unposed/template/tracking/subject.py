@@ -1,6 +1,6 @@
 """Who is being followed, when there is more than one person to choose from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from unposed.template.tracking.sighting import Sighting
 from unposed.video.frames import Frame
 
 _MOST_OTHERS = 12
+_FRESHNESS = 0.15  # the weight of a new sighting in what is remembered of the subject's colours
+_FIRST_SPREAD, _LEAST_SPREAD = 12.0, 6.0  # levels
+_STRANGE = 1.7  # times the usual change in those colours
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,10 +40,17 @@ class Subject:
         self._person_at = person_at
         self._last: _Likeness | None = None
         self._others: list[_Likeness] = []
+        # How much each bone's colour usually varies. A thin or patterned limb's says little.
+        self._spread = np.full(len(self._bones), _FIRST_SPREAD)
 
     @property
     def has_company(self) -> bool:
         return bool(self._others)
+
+    @property
+    def last_square(self) -> np.ndarray:
+        assert self._last is not None
+        return self._last.square
 
     def expected_at(self, frame: Frame) -> np.ndarray | None:
         """The pixel of ``frame.rgb`` at which to search with most care."""
@@ -50,8 +60,31 @@ class Subject:
 
     def remember(self, frame: Frame, sighting: Sighting) -> None:
         """Only a clear sighting settles who the subject is, since another may be of an object."""
-        if clear(sighting, frame):
-            self._last = self._likeness(frame, sighting)
+        if not clear(sighting, frame):
+            return
+        now = self._likeness(frame, sighting)
+        before = (self._last or now).colours
+        self._spread += _FRESHNESS * np.nan_to_num(np.abs(now.colours - before).max(axis=1) - self._spread)
+        blend = before + _FRESHNESS * (now.colours - before)
+        self._last = replace(now, colours=np.where(np.isnan(blend), np.fmax(before, now.colours), blend))
+
+    def looks_strange(self, frame: Frame, sighting: Sighting) -> bool:
+        """Whether this body's clothes are not those remembered. The light may have changed, or the person."""
+        return self._strangeness(frame, sighting) > _STRANGE
+
+    def rather_than(self, frame: Frame, followed: Sighting, bodies: list[Sighting]) -> Sighting | None:
+        """Another body that looks far more like the subject than the ``followed`` one does."""
+        others = {body: self._strangeness(frame, body) for body in bodies if not body.same_body(followed)}
+        likest = min(others, key=others.__getitem__, default=None)
+        return likest if likest and others[likest] < min(_STRANGE, 0.6 * self._strangeness(frame, followed)) else None
+
+    def _strangeness(self, frame: Frame, sighting: Sighting) -> float:
+        """Below 1 for the subject as they usually look, and 0 if there is nothing to compare."""
+        if self._last is None:
+            return 0.0
+        changes = np.abs(self._likeness(frame, sighting).colours - self._last.colours).max(axis=1)
+        known = (changes / (self._spread + _LEAST_SPREAD))[np.isfinite(changes)]
+        return float(np.minimum(known, 3 * _STRANGE).mean()) if len(known) else 0.0
 
     def note_others(self, frame: Frame, bodies: list[Sighting], subject: Sighting) -> None:
         others = [body for body in bodies if clear(body, frame) and not body.same_body(subject)]

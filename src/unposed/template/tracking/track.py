@@ -21,6 +21,8 @@ from unposed.video.crops import inside
 from unposed.video.cuts import CutDetector
 from unposed.video.frames import LONGEST_SIDE, Footage, Frame
 
+_LEAST_LEAP, _TOP_SPEED = 0.3, 6.0  # in extents of the body, and extents a second
+
 
 @serial_opencv()
 def track(
@@ -48,7 +50,7 @@ def track(
     poses = Poses(
         skeleton, times.copy(), np.full(xy.shape, np.nan), np.zeros(confidence.shape), frame.size, tuple(cuts)
     )
-    stretches = runs(extents > 0, poses.shots)
+    stretches = runs(extents > 0, poses.shots + np.cumsum(_leaps(times, xy, extents)))
     for run in compress(stretches, convincing([table[run] for run in stretches], len(poses), poses.fps)):
         scale = float(np.median(extents[run]))
         order = hold_sides(skeleton, xy[run], confidence[run], table["side_odds"][run], scale, poses.fps)
@@ -62,6 +64,12 @@ def track(
         poses.confidence[run] = trust * shown
 
     return closing_notes(poses, footage, person_at, subject.has_company)
+
+
+def _leaps(times: np.ndarray, xy: np.ndarray, extents: np.ndarray) -> np.ndarray:
+    """(frames,) true where the body has moved further than one can. Smoothing across that would blend two people."""
+    moves = np.median(np.linalg.norm(np.diff(xy, axis=0), axis=-1), axis=-1)
+    return np.append(False, moves > extents[1:] * (_LEAST_LEAP + _TOP_SPEED * np.diff(times)))
 
 
 class _Sightings:

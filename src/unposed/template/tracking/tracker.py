@@ -1,7 +1,7 @@
 """Following one person from frame to frame, and searching only when they are lost."""
 
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, takewhile
 
@@ -10,7 +10,7 @@ import numpy as np
 from unposed.template.reader import Reader
 from unposed.template.settings import Mirror, TrackingSettings
 from unposed.template.tracking.evidence import clear
-from unposed.template.tracking.search import prominence, search
+from unposed.template.tracking.search import prominence, search, search_beside
 from unposed.template.tracking.sighting import DOUBTFUL, KEPT, MISFIT, WORTH_REFRAMING, Sighting, Step, look, settle
 from unposed.template.tracking.skimming import interleave
 from unposed.template.tracking.subject import Subject
@@ -20,13 +20,16 @@ _SHRINK = 0.92
 # The most (frames, seconds) that are cropped from one estimate of the person's motion: as a rule, and while
 # those estimates keep proving right.
 _USUAL_BATCH, _LONGEST_BATCH = (8, 0.35), (32, 1.3)
-_REMEMBER_EVERY = 8  # frames
+_CHECK_SECONDS = 0.19  # between looks at the subject's clothes
+_DOUBT_SECONDS = 2.0  # after which other clothes are put down to the light
 _ALTERNATE_SECONDS = 0.045
 _SEARCH_SECONDS = 0.3
 _THOROUGH_EVERY = 4  # searches
 _BACKLOG = 32  # frames kept, to follow a newly found person backwards through
 _SURVEY_SECONDS = (3.0, 30.0)  # after finding somebody, and at most; the wait triples
 _DOUBTFUL_SURVEY_SECONDS = 1.0
+
+_Start = tuple[Frame, Sighting]
 
 
 class _Queue(Iterator[Frame]):
@@ -70,21 +73,52 @@ class Tracker:
     def follow(self, shot: Iterable[Frame]) -> Iterator[Step]:
         """Yield every frame of one shot in order, with the subject's sighting, which may be pending, or None."""
         frames = _Queue(shot)
-        while start := (yield from self._find(frames)):
-            proven = clear(start[1], start[0])
-            for frame, sighting in self._pursue(start, frames):
-                if sighting.pending:
-                    yield frame, sighting
-                    continue
-                proven |= clear(sighting, frame)
-                if frame.index % _REMEMBER_EVERY < 2:  # one of two neighbours is always read
-                    self.subject.remember(frame, sighting)
-                outdone = self._survey(frame, sighting, proven)
-                yield frame, None if outdone else sighting
-                if outdone:
-                    break
+        start: _Start | None = None
+        while start := start or (yield from self._find(frames)):
+            start = yield from self._keep(start, frames)
 
-    def _find(self, frames: Iterator[Frame]) -> Generator[Step, None, tuple[Frame, Sighting] | None]:
+    def _keep(self, start: _Start, frames: _Queue) -> Generator[Step, None, _Start | None]:
+        """Yield frames while the subject is kept. If the track passes to somebody else, return where they went."""
+        proven = clear(start[1], start[0])
+        unchecked: deque[Step] = deque()
+        checked = recognised = start[0].time
+        for frame, sighting in self._pursue(start, frames):
+            if len(unchecked) == _BACKLOG:
+                yield unchecked.popleft()
+            unchecked.append((frame, sighting))
+            if sighting.pending:
+                continue
+            proven |= clear(sighting, frame)
+            if self._survey(frame, sighting, proven):
+                unchecked[-1] = frame, None
+                break
+            if frame.time - checked < _CHECK_SECONDS:
+                continue
+            checked = frame.time
+            if not self.subject.looks_strange(frame, sighting):
+                recognised = checked
+            elif checked - recognised < _DOUBT_SECONDS:
+                bodies = search_beside(self.reader, frame, self.subject.last_square, sighting.turns)
+                if found := self.subject.rather_than(frame, sighting, bodies):
+                    for earlier, seen in self._take_up((frame, found), [earlier for earlier, _ in unchecked][:-1]):
+                        yield earlier, None if seen and self.subject.looks_strange(earlier, seen) else seen
+                    return frame, found
+                continue
+            self.subject.remember(frame, sighting)
+            yield from unchecked
+            unchecked.clear()
+        yield from unchecked
+        return None
+
+    def _take_up(self, start: _Start, backlog: Sequence[Frame]) -> Iterator[Step]:
+        """Yield the frames before the one in which the subject has been found, followed backwards, and then it."""
+        self.subject.remember(*start)
+        self._found = self._surveyed = start[0].time
+        earlier = dict(self._pursue(start, _Queue(reversed(backlog))))
+        yield from ((missed, earlier.get(missed)) for missed in backlog)
+        yield start
+
+    def _find(self, frames: Iterator[Frame]) -> Generator[Step, None, _Start | None]:
         """Yield frames up to the one in which the subject is found, and return that one."""
         backlog: deque[Frame] = deque()
         searches, searched = 0, -np.inf
@@ -95,11 +129,7 @@ class Tracker:
                 bodies = search(self.reader, frame, thorough, self.subject.expected_at(frame))
                 searches, searched = searches + 1, frame.time
                 if found := self.subject.choose(frame, bodies):
-                    self.subject.remember(frame, found)
-                    self._found = self._surveyed = frame.time
-                    earlier = dict(self._pursue((frame, found), _Queue(reversed(backlog))))
-                    yield from ((missed, earlier.get(missed)) for missed in backlog)
-                    yield frame, found
+                    yield from self._take_up((frame, found), backlog)
                     return frame, found
             backlog.append(frame)
             if len(backlog) > _BACKLOG:
@@ -107,7 +137,7 @@ class Tracker:
         yield from ((missed, None) for missed in backlog)
         return None
 
-    def _pursue(self, start: tuple[Frame, Sighting], frames: _Queue) -> Iterator[tuple[Frame, Sighting]]:
+    def _pursue(self, start: _Start, frames: _Queue) -> Iterator[tuple[Frame, Sighting]]:
         """Follow through ``frames``, forwards or backwards, taking only those in which the subject is kept."""
         frame, last = start
         velocity = np.zeros(3)  # of the square, per frame
