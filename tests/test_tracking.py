@@ -52,6 +52,14 @@ def test_joints_outside_the_picture_are_empty(starter):
     assert pdj(poses, truth) > 75
 
 
+def test_a_still_person_is_found_with_their_hands_below_the_frame(starter):
+    frames, truth = filmed(frames=1, size=(480, 270), posture="walking", seed=1)
+    elbows, wrists = (truth.xy[0, np.char.endswith(truth.skeleton.joints, name), 1] for name in ("elbow", "wrist"))
+    poses = unposed.predict([frames[0, : int(elbows.max() + wrists.min()) // 2]] * 10, starter)
+    assert np.abs(poses.joint("chest") - truth.joint("chest")).max() < 10
+    assert np.isnan(poses.joint("left_wrist")).all()
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_nobody_is_found_in_clutter(starter, seed):
     poses = unposed.predict([paint_background(np.random.default_rng(seed), (320, 240))] * 5, starter)
@@ -91,11 +99,35 @@ def test_the_track_does_not_pass_to_a_bystander_when_its_subject_leaves(starter)
     assert not poses.seen[30:].any()
 
 
+@pytest.mark.parametrize("seed", [7, 8])
+def test_the_track_returns_to_a_subject_whom_somebody_has_walked_in_front_of(starter, seed):
+    standing = Animation(Scene(60, (480, 270), 20, 0.6, yaw=(60, 60), seed=seed))
+    passing = Animation(Scene(60, (480, 270), 20, 0.66, (0.85, 0.52), (0.15, 0.52), (-70, -70), "walking", seed + 1000))
+    frames = [passing.paint(frame, standing.paint(frame)) for frame in range(60)]
+    poses = unposed.predict(frames, starter, fps=20, person_at=(240, 135))
+    assert np.abs(poses.joint("pelvis") - standing.poses.joint("pelvis"))[40:].max() < 15
+
+
+def test_a_leap_from_one_place_to_another_is_not_smoothed_across(starter):
+    (first, start), (second, end) = filmed(start=(0.25, 0.5)), filmed(start=(0.75, 0.5))
+    poses = unposed.predict([*first, *second], starter, fps=25)
+    assert poses.cuts == ()
+    assert np.abs(poses.joint("pelvis") - np.vstack([start.joint("pelvis"), end.joint("pelvis")])).max() < 8
+
+
 def test_a_cut_is_noticed_and_the_person_is_found_again(starter):
     (first, _), (second, truth) = filmed(start=(0.3, 0.5)), filmed(seed=4, start=(0.7, 0.5))
     poses = unposed.predict([*first, *second], starter, fps=25)
     assert poses.cuts == (20,)
     assert np.abs(poses.joint("pelvis")[20:] - truth.joint("pelvis")).max() < 10
+
+
+def test_flickering_light_is_no_cut(starter):
+    frames, truth = filmed()
+    gains = np.resize([1, 1, 1, 1, 1, 1, 0.6, 1.1], len(frames))
+    poses = unposed.predict(np.clip(frames * gains[:, None, None, None], 0, 255).astype(np.uint8), starter, fps=25)
+    assert poses.cuts == ()
+    assert pdj(poses, truth) > 85
 
 
 def test_a_skeleton_needs_neither_bones_nor_mirror_pairs(starter):
@@ -171,3 +203,5 @@ def test_a_doubtful_likeness_counts_only_if_it_moves_and_lasts_or_somebody_is_su
     assert convincing([stretch(200, "plausible"), stretch(4, "plausible", "clear")], 1000, 30) == [False, False]
     assert convincing([brief, stretch(15, "plausible", "clear")], 1000, 30) == [True, True]
     assert convincing([stretch(1, "plausible", "clear")], 1, 30) == [True]
+    glimpses = [stretch(frames, "plausible", "clear") for frames in (1, 4, 15)]
+    assert convincing(glimpses, 1000, 30) == [False, True, True]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from unposed.errors import UnposedError
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 __all__ = [
     "LARGE",
     "Model",
