@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from unposed.video.frames import Frame
 _PROMISING, _LIKELY = 0.15, 0.45  # scores of a first glimpse
 _MOST_CANDIDATES = 6
 _STEP_BACK = 1.8
-_TORN = 6.0  # times the median bone; a spine is about 2
+_TORN = 6.0  # times the median limb; a thigh is under 2, unless the rest are foreshortened
 _TILE_SHARES = (1.0, 0.45, 0.18)  # of the frame's longer side; the last finds bodies of about 4% of it
 _SMALLEST_TILE = 72
 
@@ -79,8 +80,9 @@ def _zoom(reader: Reader, frame: Frame, glimpses: list[Sighting]) -> list[Sighti
 
 
 def _torn(reader: Reader, sighting: Sighting) -> bool:
-    """Whether some bones are so long that they must join two people."""
-    starts, ends = sighting.sure_joints[reader.skeleton.pair_indices(reader.skeleton.bones).T]
+    """Whether some of a person's limbs are so long that they must join two people."""
+    limbs = [limb for limb in anatomy.PROPORTION_LIMBS if set(limb) <= set(reader.skeleton.joints)]
+    starts, ends = sighting.sure_joints[reader.skeleton.indices(chain(*limbs)).reshape(-1, 2).T]
     lengths = np.linalg.norm(ends - starts, axis=-1)
     known = lengths[np.isfinite(lengths)]
     return len(known) > 0 and bool(known.max() > _TORN * np.median(known))

@@ -103,12 +103,8 @@ def _look(
     mirror: Mirror,
     stride: int,
 ) -> list[Sighting]:
-    crops = np.stack(
-        [
-            np.rot90(cut(frame.rgb, square, reader.side), turn)
-            for frame, square, turn in zip(frames, squares, turns, strict=True)
-        ]
-    )
+    views = zip(frames, squares, turns, strict=True)
+    crops = np.stack([np.rot90(cut(frame.rgb, square, reader.side), turn) for frame, square, turn in views])
     placed = np.array(squares)
     reading = reader.read(
         crops,

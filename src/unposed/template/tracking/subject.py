@@ -14,6 +14,7 @@ _MOST_OTHERS = 12
 _FRESHNESS = 0.15  # the weight of a new sighting in what is remembered of the subject's colours
 _FIRST_SPREAD, _LEAST_SPREAD = 12.0, 6.0  # levels
 _STRANGE = 1.7  # times the usual change in those colours
+_STRANGEST_BONE = 5.1  # so that one hidden or misplaced limb is not enough
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,7 @@ class Subject:
 
     @property
     def last_square(self) -> np.ndarray:
+        """Where the subject was last recognised. Nobody looks strange until they have been."""
         assert self._last is not None
         return self._last.square
 
@@ -84,7 +86,7 @@ class Subject:
             return 0.0
         changes = np.abs(self._likeness(frame, sighting).colours - self._last.colours).max(axis=1)
         known = (changes / (self._spread + _LEAST_SPREAD))[np.isfinite(changes)]
-        return float(np.minimum(known, 3 * _STRANGE).mean()) if len(known) else 0.0
+        return float(np.minimum(known, _STRANGEST_BONE).mean()) if len(known) else 0.0
 
     def note_others(self, frame: Frame, bodies: list[Sighting], subject: Sighting) -> None:
         others = [body for body in bodies if clear(body, frame) and not body.same_body(subject)]

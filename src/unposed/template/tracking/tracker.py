@@ -80,7 +80,7 @@ class Tracker:
     def _keep(self, start: _Start, frames: _Queue) -> Generator[Step, None, _Start | None]:
         """Yield frames while the subject is kept. If the track passes to somebody else, return where they went."""
         proven = clear(start[1], start[0])
-        unchecked: deque[Step] = deque()
+        unchecked: deque[Step] = deque()  # held back until they are known to be of the subject
         checked = recognised = start[0].time
         for frame, sighting in self._pursue(start, frames):
             if len(unchecked) == _BACKLOG:
@@ -100,7 +100,9 @@ class Tracker:
             elif checked - recognised < _DOUBT_SECONDS:
                 bodies = search_beside(self.reader, frame, self.subject.last_square, sighting.turns)
                 if found := self.subject.rather_than(frame, sighting, bodies):
-                    for earlier, seen in self._take_up((frame, found), [earlier for earlier, _ in unchecked][:-1]):
+                    in_doubt = [earlier for earlier, _ in unchecked][:-1]
+                    # Going backwards, the track can pass to the other person too.
+                    for earlier, seen in self._take_up((frame, found), in_doubt):
                         yield earlier, None if seen and self.subject.looks_strange(earlier, seen) else seen
                     return frame, found
                 continue
