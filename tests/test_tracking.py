@@ -108,6 +108,13 @@ def test_the_track_returns_to_a_subject_whom_somebody_has_walked_in_front_of(sta
     assert np.abs(poses.joint("pelvis") - standing.poses.joint("pelvis"))[40:].max() < 15
 
 
+def test_a_subject_who_steps_into_the_shade_is_not_left_for_a_twin_beside_them(starter):
+    subject, twin = (Animation(Scene(30, (480, 270), height=0.6, start=(x, 0.5), seed=1)) for x in (0.35, 0.7))
+    frames = np.array([twin.paint(frame, subject.paint(frame)) for frame in range(30)])
+    frames[15:, 30:240, 110:230] //= 3
+    assert pdj(unposed.predict(frames, starter, fps=25, person_at=(168, 135)), subject.poses) > 85
+
+
 def test_a_leap_from_one_place_to_another_is_not_smoothed_across(starter):
     (first, start), (second, end) = filmed(start=(0.25, 0.5)), filmed(start=(0.75, 0.5))
     poses = unposed.predict([*first, *second], starter, fps=25)

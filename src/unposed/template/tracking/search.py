@@ -38,10 +38,11 @@ def search(reader: Reader, frame: Frame, thorough: bool, near: np.ndarray | None
     return _distinct(sorted(bodies, key=prominence, reverse=True))
 
 
-def search_beside(reader: Reader, frame: Frame, square: np.ndarray, turns: int) -> list[Sighting]:
-    """The distinct bodies within a few steps of one that was seen in ``square``, and of about its size."""
+def search_beside(reader: Reader, frame: Frame, earlier: Sighting) -> list[Sighting]:
+    """The distinct bodies within a few steps of an earlier one, and of about its size."""
+    square = earlier.next_square
     tiles = [square + square[2] * np.array([x, y, 0.2]) for y in (-0.4, 0, 0.4) for x in (-1, -0.5, 0, 0.5, 1)]
-    glimpses = look(reader, [frame] * len(tiles), tiles, turns)
+    glimpses = look(reader, [frame] * len(tiles), tiles, earlier.next_turns)
     bodies = _zoom(reader, frame, _best(glimpses, _LIKELY))
     return _distinct([body for body in bodies if plausible(body, frame)])
 

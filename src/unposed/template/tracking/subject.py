@@ -14,6 +14,7 @@ _MOST_OTHERS = 12
 _FRESHNESS = 0.15  # the weight of a new sighting in what is remembered of the subject's colours
 _FIRST_SPREAD, _LEAST_SPREAD = 12.0, 6.0  # levels
 _STRANGE = 1.7  # times the usual change in those colours
+_FAR_LIKER = 0.6  # of the followed body's strangeness
 _STRANGEST_BONE = 5.1  # so that one hidden or misplaced limb is not enough
 
 
@@ -48,12 +49,6 @@ class Subject:
     def has_company(self) -> bool:
         return bool(self._others)
 
-    @property
-    def last_square(self) -> np.ndarray:
-        """Where the subject was last recognised. Nobody looks strange until they have been."""
-        assert self._last is not None
-        return self._last.square
-
     def expected_at(self, frame: Frame) -> np.ndarray | None:
         """The pixel of ``frame.rgb`` at which to search with most care."""
         if self._last is not None:
@@ -78,7 +73,11 @@ class Subject:
         """Another body that looks far more like the subject than the ``followed`` one does."""
         others = {body: self._strangeness(frame, body) for body in bodies if not body.same_body(followed)}
         likest = min(others, key=others.__getitem__, default=None)
-        return likest if likest and others[likest] < min(_STRANGE, 0.6 * self._strangeness(frame, followed)) else None
+        return (
+            likest
+            if likest and others[likest] < min(_STRANGE, _FAR_LIKER * self._strangeness(frame, followed))
+            else None
+        )
 
     def _strangeness(self, frame: Frame, sighting: Sighting) -> float:
         """Below 1 for the subject as they usually look, and 0 if there is nothing to compare."""

@@ -29,7 +29,7 @@ _BACKLOG = 32  # frames kept, to follow a newly found person backwards through
 _SURVEY_SECONDS = (3.0, 30.0)  # after finding somebody, and at most; the wait triples
 _DOUBTFUL_SURVEY_SECONDS = 1.0
 
-_Start = tuple[Frame, Sighting]
+_Seen = tuple[Frame, Sighting]
 
 
 class _Queue(Iterator[Frame]):
@@ -73,15 +73,16 @@ class Tracker:
     def follow(self, shot: Iterable[Frame]) -> Iterator[Step]:
         """Yield every frame of one shot in order, with the subject's sighting, which may be pending, or None."""
         frames = _Queue(shot)
-        start: _Start | None = None
+        start: _Seen | None = None
         while start := start or (yield from self._find(frames)):
             start = yield from self._keep(start, frames)
 
-    def _keep(self, start: _Start, frames: _Queue) -> Generator[Step, None, _Start | None]:
+    def _keep(self, start: _Seen, frames: _Queue) -> Generator[Step, None, _Seen | None]:
         """Yield frames while the subject is kept. If the track passes to somebody else, return where they went."""
-        proven = clear(start[1], start[0])
+        self.subject.remember(*start)
+        self._found = self._surveyed = checked = start[0].time
+        proven, recognised = clear(start[1], start[0]), start
         unchecked: deque[Step] = deque()  # held back until they are known to be of the subject
-        checked = recognised = start[0].time
         for frame, sighting in self._pursue(start, frames):
             if len(unchecked) == _BACKLOG:
                 yield unchecked.popleft()
@@ -96,14 +97,9 @@ class Tracker:
                 continue
             checked = frame.time
             if not self.subject.looks_strange(frame, sighting):
-                recognised = checked
-            elif checked - recognised < _DOUBT_SECONDS:
-                bodies = search_beside(self.reader, frame, self.subject.last_square, sighting.turns)
-                if found := self.subject.rather_than(frame, sighting, bodies):
-                    in_doubt = [earlier for earlier, _ in unchecked][:-1]
-                    # Going backwards, the track can pass to the other person too.
-                    for earlier, seen in self._take_up((frame, found), in_doubt):
-                        yield earlier, None if seen and self.subject.looks_strange(earlier, seen) else seen
+                recognised = frame, sighting
+            elif checked - recognised[0].time < _DOUBT_SECONDS:
+                if found := (yield from self._recover(recognised, [step[0] for step in unchecked], sighting)):
                     return frame, found
                 continue
             self.subject.remember(frame, sighting)
@@ -112,15 +108,30 @@ class Tracker:
         yield from unchecked
         return None
 
-    def _take_up(self, start: _Start, backlog: Sequence[Frame]) -> Iterator[Step]:
-        """Yield the frames before the one in which the subject has been found, followed backwards, and then it."""
-        self.subject.remember(*start)
-        self._found = self._surveyed = start[0].time
-        earlier = dict(self._pursue(start, _Queue(reversed(backlog))))
-        yield from ((missed, earlier.get(missed)) for missed in backlog)
-        yield start
+    def _recover(
+        self, recognised: _Seen, frames: list[Frame], followed: Sighting
+    ) -> Generator[Step, None, Sighting | None]:
+        """If the last frame shows the subject beside the ``followed`` body, yield the frames anew and return them."""
+        (then, known), (*since, now) = recognised, frames
+        found = self.subject.rather_than(now, followed, search_beside(self.reader, now, known))
+        if found is None:
+            return None
+        # Going backwards, the track can pass to the other person too.
+        (_, before), *steps = (
+            (frame, None if seen and self.subject.looks_strange(frame, seen) else seen)
+            for frame, seen in self._retrace((now, found), [then, *since])
+        )
+        if before and not before.same_body(known):
+            return None  # somebody who is dressed alike, and was there all along
+        yield from steps
+        return found
 
-    def _find(self, frames: Iterator[Frame]) -> Generator[Step, None, _Start | None]:
+    def _retrace(self, start: _Seen, backlog: Sequence[Frame]) -> list[Step]:
+        """The frames that lead up to a sighting, followed backwards from it, and then its own."""
+        earlier = dict(self._pursue(start, _Queue(reversed(backlog))))
+        return [*((frame, earlier.get(frame)) for frame in backlog), start]
+
+    def _find(self, frames: Iterator[Frame]) -> Generator[Step, None, _Seen | None]:
         """Yield frames up to the one in which the subject is found, and return that one."""
         backlog: deque[Frame] = deque()
         searches, searched = 0, -np.inf
@@ -131,7 +142,7 @@ class Tracker:
                 bodies = search(self.reader, frame, thorough, self.subject.expected_at(frame))
                 searches, searched = searches + 1, frame.time
                 if found := self.subject.choose(frame, bodies):
-                    yield from self._take_up((frame, found), backlog)
+                    yield from self._retrace((frame, found), backlog)
                     return frame, found
             backlog.append(frame)
             if len(backlog) > _BACKLOG:
@@ -139,7 +150,7 @@ class Tracker:
         yield from ((missed, None) for missed in backlog)
         return None
 
-    def _pursue(self, start: _Start, frames: _Queue) -> Iterator[tuple[Frame, Sighting]]:
+    def _pursue(self, start: _Seen, frames: _Queue) -> Iterator[_Seen]:
         """Follow through ``frames``, forwards or backwards, taking only those in which the subject is kept."""
         frame, last = start
         velocity = np.zeros(3)  # of the square, per frame
