@@ -13,7 +13,7 @@ from unposed.video.frames import Frame
 _MOST_OTHERS = 12
 _FRESHNESS = 0.15  # the weight of a new sighting in what is remembered of the subject's colours
 _FIRST_SPREAD, _LEAST_SPREAD = 12.0, 6.0  # levels
-_STRANGE = 1.7  # times the usual change in those colours
+STRANGE = 1.7  # the strangeness past which the light has changed, or the person
 _FAR_LIKER = 0.6  # of the followed body's strangeness
 _STRANGEST_BONE = 5.1  # so that one hidden or misplaced limb is not enough
 
@@ -65,22 +65,16 @@ class Subject:
         blend = before + _FRESHNESS * (now.colours - before)
         self._last = replace(now, colours=np.where(np.isnan(blend), np.fmax(before, now.colours), blend))
 
-    def looks_strange(self, frame: Frame, sighting: Sighting) -> bool:
-        """Whether this body's clothes are not those remembered. The light may have changed, or the person."""
-        return self._strangeness(frame, sighting) > _STRANGE
-
     def rather_than(self, frame: Frame, followed: Sighting, bodies: list[Sighting]) -> Sighting | None:
         """Another body that looks far more like the subject than the ``followed`` one does."""
-        others = {body: self._strangeness(frame, body) for body in bodies if not body.same_body(followed)}
+        others = {body: self.strangeness(frame, body) for body in bodies if not body.same_body(followed)}
         likest = min(others, key=others.__getitem__, default=None)
         return (
-            likest
-            if likest and others[likest] < min(_STRANGE, _FAR_LIKER * self._strangeness(frame, followed))
-            else None
+            likest if likest and others[likest] < min(STRANGE, _FAR_LIKER * self.strangeness(frame, followed)) else None
         )
 
-    def _strangeness(self, frame: Frame, sighting: Sighting) -> float:
-        """Below 1 for the subject as they usually look, and 0 if there is nothing to compare."""
+    def strangeness(self, frame: Frame, sighting: Sighting) -> float:
+        """How far this body's colours are from the subject's: about 1 as a rule, and 0 with nothing to compare."""
         if self._last is None:
             return 0.0
         changes = np.abs(self._likeness(frame, sighting).colours - self._last.colours).max(axis=1)

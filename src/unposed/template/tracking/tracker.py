@@ -13,7 +13,7 @@ from unposed.template.tracking.evidence import clear
 from unposed.template.tracking.search import prominence, search, search_beside
 from unposed.template.tracking.sighting import DOUBTFUL, KEPT, MISFIT, WORTH_REFRAMING, Sighting, Step, look, settle
 from unposed.template.tracking.skimming import interleave
-from unposed.template.tracking.subject import Subject
+from unposed.template.tracking.subject import STRANGE, Subject
 from unposed.video.frames import Frame
 
 _SHRINK = 0.92
@@ -96,7 +96,7 @@ class Tracker:
             if frame.time - checked < _CHECK_SECONDS:
                 continue
             checked = frame.time
-            if not self.subject.looks_strange(frame, sighting):
+            if self.subject.strangeness(frame, sighting) <= STRANGE:
                 recognised = frame, sighting
             elif checked - recognised[0].time < _DOUBT_SECONDS:
                 if found := (yield from self._recover(recognised, [step[0] for step in unchecked], sighting)):
@@ -117,8 +117,9 @@ class Tracker:
         if found is None:
             return None
         # Going backwards, the track can pass to the other person too.
+        midway = (self.subject.strangeness(now, found) + self.subject.strangeness(now, followed)) / 2
         (_, before), *steps = (
-            (frame, None if seen and self.subject.looks_strange(frame, seen) else seen)
+            (frame, None if seen and self.subject.strangeness(frame, seen) > max(STRANGE, midway) else seen)
             for frame, seen in self._retrace((now, found), [then, *since])
         )
         if before and not before.same_body(known):
