@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from itertools import chain
 
 import numpy as np
 
@@ -82,8 +81,8 @@ def _zoom(reader: Reader, frame: Frame, glimpses: list[Sighting]) -> list[Sighti
 
 def _torn(reader: Reader, sighting: Sighting) -> bool:
     """Whether some of a person's limbs are so long that they must join two people."""
-    limbs = [limb for limb in anatomy.PROPORTION_LIMBS if set(limb) <= set(reader.skeleton.joints)]
-    starts, ends = sighting.sure_joints[reader.skeleton.indices(chain(*limbs)).reshape(-1, 2).T]
+    limbs = [(start, end) for start, end in anatomy.PROPORTION_LIMBS if {start, end} <= set(reader.skeleton.joints)]
+    starts, ends = sighting.sure_joints[reader.skeleton.pair_indices(limbs).T]
     lengths = np.linalg.norm(ends - starts, axis=-1)
     known = lengths[np.isfinite(lengths)]
     return len(known) > 0 and bool(known.max() > _TORN * np.median(known))

@@ -55,7 +55,7 @@ class Sighting:
     @property
     def sure_joints(self) -> np.ndarray:
         """(joints, 2), NaN where unsure."""
-        return np.where(self.reading.confidence[:, None] > SURE, self.reading.xy, np.nan)
+        return _sure_joints(self.reading)
 
     def same_body(self, other: "Sighting") -> bool:
         gaps = np.linalg.norm(self.sure_joints[:, None] - other.sure_joints[None], axis=-1)
@@ -112,7 +112,7 @@ def _look(
     )
     reading = replace(reading, xy=to_frame(turn_back(reading.xy, turns, reader.side), placed, reader.side))
     better = _reframe(reading, placed, reader.skeleton.pair_indices(reader.skeleton.bones), frames[0].rgb.shape[1::-1])
-    upright = upright_turns(reader.skeleton, np.where(reading.confidence[..., None] > SURE, reading.xy, np.nan), turns)
+    upright = upright_turns(reader.skeleton, _sure_joints(reading), turns)
     return [
         Sighting(placed[index], reading[index], better[index], turns[index], upright[index])
         for index in range(len(placed))
@@ -136,6 +136,11 @@ def settle(
         for index, sighting in zip(loose, again, strict=True):
             sightings[index] = sighting
     return sightings
+
+
+def _sure_joints(reading: Reading) -> np.ndarray:
+    """(..., joints, 2), NaN where unsure."""
+    return np.where(reading.confidence[..., None] > SURE, reading.xy, np.nan)
 
 
 def _reframe(reading: Reading, squares: np.ndarray, bones: np.ndarray, size: tuple[int, ...]) -> np.ndarray:
